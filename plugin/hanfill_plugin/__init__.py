@@ -1,0 +1,1 @@
+"""Editor menus. Standard library only: the engine runs as a child process."""
