@@ -3,13 +3,24 @@
 import numpy as np
 
 from hanfill.outline import EMPTY, Array, Outline
+from hanfill.tracing.edge import find_edge
+from hanfill.tracing.fitting import SAMPLES_PER_SPAN, fit_segments
+from hanfill.tracing.spans import choose_spans
 from hanfill.tracing.tracers import polygons
+
+_SPECK = 1 / 64  # the side of the largest square of ink, or hole, that is dropped, as a share of the image's
 
 
 def trace(coverage: Array, slant: float = 0.0) -> Outline:
-    """The outline, in the unit square, of a square uint8 image: the inverse of `hanfill.raster.render`."""
-    found = polygons(coverage[::-1] > 127, 4)
-    if not found:
+    """The outline, in the unit square, of a square uint8 image: the inverse of `hanfill.raster.render`.
+
+    Outer contours run counter-clockwise. `slant` is the dx/dy of the font's stems.
+    """
+    size = len(coverage)
+    upright = coverage[::-1]
+    rough = polygons(upright > 127, max(2, round((size * _SPECK) ** 2)))
+    if not rough:
         return EMPTY
-    points = np.concatenate(found).view(float).reshape(-1, 2) / len(coverage)
-    return Outline(points, np.ones(len(points), bool), np.cumsum([len(polygon) for polygon in found]))
+    edge = find_edge(upright * np.float32(1 / 255), rough)
+    outline = fit_segments(choose_spans(edge, SAMPLES_PER_SPAN), slant)
+    return outline.with_points(outline.points / size)
