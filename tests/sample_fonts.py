@@ -110,7 +110,7 @@ def cff(chars=DRAWN, style=STYLE, *, shapes=None):
         named[name] = pen.getCharString()
     builder = _builder(named, {char: glyph_name(char) for char in shapes}, style, False)
     builder.setupCFF("HanfillSample-Regular", {}, named, {})
-    builder.setupHorizontalMetrics({name: (style.advance, 0) for name in named})
+    builder.setupHorizontalMetrics(dict.fromkeys(named, (style.advance, 0)))
     return _finished(builder, style)
 
 

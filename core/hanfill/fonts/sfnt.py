@@ -1,6 +1,5 @@
 """Reading binary fonts, with TrueType or CFF outlines."""
 
-import struct
 import threading
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
@@ -12,6 +11,8 @@ from hanfill.errors import InputError
 from hanfill.fonts.base import Writer
 from hanfill.fonts.cmap import unicode_map
 from hanfill.fonts.container import Container
+from hanfill.fonts.packed import header
+from hanfill.fonts.truetype import TrueTypeWriter
 from hanfill.outline import Outline
 
 _UNITS_PER_EM = range(16, 16385)  # what OpenType allows
@@ -39,7 +40,7 @@ class SfntFont:
             self.drawn = DrawnGlyphs(font, self._container)
 
     def writer(self, missing: Collection[str]) -> Writer:
-        raise NotImplementedError
+        return TrueTypeWriter(self._container, self.drawn.glyph_names, missing)
 
 
 class DrawnGlyphs(Mapping[str, Outline]):
@@ -74,7 +75,7 @@ class DrawnGlyphs(Mapping[str, Outline]):
         return self._outlines[name]
 
     def _plainly_inked(self, name: str) -> bool:
-        """Whether the packed glyph shows that it has ink. Parsing all of a large font would take half a minute."""
+        """Whether the packed glyph shows that it has ink. Parsing all of a large font takes many seconds."""
         if name not in self._glyph_set:
             return False
         if not hasattr(self._glyph_set, "glyfTable"):
@@ -82,8 +83,5 @@ class DrawnGlyphs(Mapping[str, Outline]):
         data = getattr(self._glyph_set.glyfTable.glyphs[name], "data", b"")
         if len(data) <= _SHORT_GLYPH:
             return False
-        contours, left, bottom, right, top = struct.unpack_from(">5h", data)
-        if contours <= 0 or left == right or bottom == top:
-            return False
-        (last_point,) = struct.unpack_from(">H", data, 8 + 2 * contours)
-        return last_point >= 3 * contours
+        glyph = header(data)
+        return glyph.points > 3 * glyph.contours > 0 and glyph.left < glyph.right and glyph.bottom < glyph.top

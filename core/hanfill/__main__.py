@@ -1,0 +1,3 @@
+from hanfill.cli import main
+
+raise SystemExit(main())
