@@ -13,8 +13,11 @@ STEP = 0.7  # pixels between samples
 _MIN_SAMPLES = 10
 _WRAP = 8  # samples that a filter can see beyond the ends of a ring
 _SIDES = np.array([[0.5j], [-0.5j]], np.complex64)  # half a pixel into the ink, and out of it
-_CORNER_TURN = 0.35  # radians
-_CORNER_WIDTH = 2.9  # pixels of edge over which a sharp image spreads a corner's turn
+_SHARP_CONTRAST = 0.67  # between the two sides in an image with no blur
+_CORNER_PEAK = 0.17  # radians that the edge must turn at one sample
+_CORNER_TAIL = 0.13  # the share of that which may be left at the end of its arms
+_BLUNT_TAIL, _BLUNT_TURN = 0.8, 1.9
+_TWIN_DIP = 0.8
 _CORNER_ARM = 3  # samples on each side that the rounding of a corner spoils
 _CORNER_GAIN = 1.3  # pixels by which a corner may stand out from the rounded edge
 
@@ -119,16 +122,29 @@ def _with_corners(points: Array, rings: _Rings, contrast: float) -> Edge:
 
 
 def _corners(turns: Array, rings: _Rings, contrast: float) -> Array:
-    """Peaks of curvature that are no wider than the image's own blur would make a sharp corner."""
+    """Peaks of curvature that die away as fast as the image's own blur lets a sharp corner's."""
     sharpness = np.abs(turns)
-    peaks = ((sharpness > 0.1) & (sharpness >= sharpness[rings.before]) & (sharpness > sharpness[rings.after])).nonzero()[0]
-    reach = np.arange(1, 6)
-    flanks = turns[rings.shifted(peaks[:, None, None], np.stack([-reach, reach]))] * np.sign(turns[peaks])[:, None, None]
-    # A flank ends where it starts to rise towards the next peak.
-    flanks = np.where(flanks <= np.minimum.accumulate(flanks, axis=2) + 0.01, flanks, 0)
-    turn = sharpness[peaks] + np.minimum.accumulate(flanks, axis=2).clip(0).sum(axis=(1, 2))
-    blur = min(max(0.76 / max(contrast, 0.1), 1), 2) ** 0.6
-    return peaks[(turn > _CORNER_TURN) & (turn * STEP < _CORNER_WIDTH * blur * sharpness[peaks])]
+    is_peak = (sharpness > _CORNER_PEAK) & (sharpness >= sharpness[rings.before]) & (sharpness > sharpness[rings.after])
+    peaks = is_peak.nonzero()[0]
+    offsets = np.arange(-_WRAP, _WRAP + 1)
+    profiles = turns[rings.shifted(peaks[:, None], offsets)] / turns[peaks, None]
+    behind, ahead = profiles[:, _WRAP - _CORNER_ARM].clip(0), profiles[:, _WRAP + _CORNER_ARM].clip(0)
+    limit = _CORNER_TAIL * (_SHARP_CONTRAST / min(max(contrast, 0.4), _SHARP_CONTRAST)) ** 1.5
+    is_corner = behind + ahead < 2 * limit
+    # A blunt corner between straight arms looks better sharp than as a soft wave, but a blunt tip does not.
+    beyond = np.abs(profiles[:, [_WRAP - _CORNER_ARM - 1, _WRAP + _CORNER_ARM + 1]]).sum(axis=1)
+    turn = profiles[:, _WRAP - _CORNER_ARM : _WRAP + _CORNER_ARM + 1].sum(axis=1) * sharpness[peaks]
+    is_corner |= (beyond < 2 * _BLUNT_TAIL * limit) & (turn < _BLUNT_TURN)
+
+    # The square end of a thin stroke has two corners in each other's tails, with a dip that a round end lacks.
+    gaps = np.diff(peaks)
+    dips = np.where((offsets > 0) & (offsets < gaps[:, None]), profiles[:-1], 1).min(axis=1)
+    likeness = turns[peaks[1:]] / turns[peaks[:-1]]
+    is_twin = (gaps < _WRAP) & (likeness > 0.6) & (dips < _TWIN_DIP * np.minimum(likeness, 1))
+    is_twin &= (behind[:-1] + ahead[1:] < 2 * limit) & (sharpness[peaks[1:]] > 1.5 * _CORNER_PEAK)
+    is_corner[:-1] |= is_twin
+    is_corner[1:] |= is_twin
+    return peaks[is_corner]
 
 
 def _sharpened(points: Array, tangents: Array, corners: Array, rings: _Rings) -> tuple[Array, Array]:

@@ -6,7 +6,7 @@ from fontTools.misc.bezierTools import solveQuadratic, splitCubicAtT
 from hanfill.outline import Array, Outline
 
 _SHORT_CURVE = 1 / 34  # in ems; FontForge excuses curves shorter than 1/32, and rounding may lengthen one
-_SLIGHT = 0.0006  # in ems: an extreme that stands out less is removed by levelling a handle, and costs no point
+_SLIGHT = 0.002  # in ems: a handle this close to level is made so, which costs no point and moves the curve half as far
 
 
 def with_extremes(outline: Outline, units_per_em: int) -> Outline:
@@ -32,18 +32,22 @@ def with_extremes(outline: Outline, units_per_em: int) -> Outline:
 
 
 def _monotone_pieces(cubic: Array, slight: float) -> Array:
-    cuts = sorted(t for values in cubic.T.tolist() for t in _turning_points(values, slight))
+    axes = [_levelled(values, slight) for values in cubic.T.tolist()]
+    cuts = sorted(t for values in axes for t in _turning_points(*values))
     cuts = [t for t, previous in zip(cuts, [0.0, *cuts]) if t - previous > 1e-3]
-    pieces = np.array(splitCubicAtT(*cubic.tolist(), *cuts)) if cuts else cubic[None].copy()
-    ends = pieces[:, ::3]
-    pieces[:, 1:3] = pieces[:, 1:3].clip(ends.min(axis=1, keepdims=True), ends.max(axis=1, keepdims=True))
-    return pieces
+    return np.array(splitCubicAtT(*zip(*axes), *cuts) if cuts else [list(zip(*axes))])
 
 
-def _turning_points(values: list[float], slight: float) -> list[float]:
-    """Where one coordinate of a cubic turns back, by more than `slight` from both ends."""
+def _levelled(values: list[float], slight: float) -> list[float]:
+    """One coordinate of a cubic, with any handle that points slightly backwards made level."""
     start, first, second, end = values
-    a, b, c = end - start + 3 * (first - second), 3 * (start - 2 * first + second), 3 * (first - start)
-    roots = [t for t in solveQuadratic(3 * a, 2 * b, c) if 0 < t < 1]
-    reached = [((a * t + b) * t + c) * t for t in roots]
-    return [t for t, value in zip(roots, reached) if min(abs(value), abs(value - end + start)) > slight]
+    if abs(first - start) < slight and (first - start) * (second - first) < 0:
+        first = start
+    if abs(end - second) < slight and (end - second) * (second - first) < 0:
+        second = end
+    return [start, first, second, end]
+
+
+def _turning_points(start: float, first: float, second: float, end: float) -> list[float]:
+    roots = solveQuadratic(end - start + 3 * (first - second), 2 * (start - 2 * first + second), first - start)
+    return [t for t in roots if 1e-3 < t < 1 - 1e-3]

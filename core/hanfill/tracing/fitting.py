@@ -3,18 +3,22 @@
 import numpy as np
 
 from hanfill.outline import Array, Outline
+from hanfill.tracing.axes import nearest_axis
 from hanfill.tracing.plane import angle_between, as_pairs, bernstein, cross, dot, meeting_point, unit
 from hanfill.tracing.spans import Spans
 
 SAMPLES_PER_SPAN = 16
 _T = np.linspace(0, 1, SAMPLES_PER_SPAN)
 _TREND = (_T - 0.5) / ((_T - 0.5) ** 2).sum()
+_SLOPES = np.gradient(np.eye(SAMPLES_PER_SPAN), axis=1)
+_WEIGHTS = np.tile([0.006, 1], SAMPLES_PER_SPAN)  # of error along the edge, and across it
+_FAIRNESS = 0.001
+_ROUNDS = 2
 _HANDLE_SOLVER = np.linalg.pinv(bernstein(_T)[:, 1:3]).T
 
-_SNAP_SHIFT = 0.3  # pixels by which the ends of a line may move to make it level or upright
-_SNAP_ANGLE = 0.2  # radians, for short lines
 _ALIGN = 0.12  # pixels between two such lines that are taken to be one edge
-_LEVEL_HANDLE = 0.13  # radians within which a smooth point is taken to be an extreme
+# A smooth point is made an extreme if its tilt, times its longer curve's length plus a short one's, is under a shift.
+_SHORT_CURVE, _LEVEL_SHIFT = 6.0, 1.8
 _SMOOTH_JOIN = 0.4  # radians within which a curve is taken to continue a line
 _KNOT_SHIFT = 1.5  # pixels by which a point may move to where two lines meet
 
@@ -43,18 +47,13 @@ def _lines(spans: Spans, slant: float) -> tuple[Array, Array, Array]:
     """A point on each span's best line, its direction, and whether that was made level, upright or slanted."""
     centres, chords = spans.samples.mean(axis=1), spans.samples @ _TREND
     directions, lengths = unit(chords), np.abs(chords)
-    stem = complex(slant, 1) / abs(complex(slant, 1))
-    axes = np.array([1, -1, stem, -stem, 1j, -1j])
-    deviations = np.abs(directions[:, None] - axes)
-    # In a slanted font, a short line that could be either is a stem.
-    nearest = (deviations + np.array([0, 0, 0, 0, 0.5, 0.5]) * abs(slant)).argmin(axis=1)
-    deviation = np.abs(directions - axes[nearest])
-    is_snapped = spans.is_line & (deviation < _SNAP_ANGLE) & (deviation * lengths < 2 * _SNAP_SHIFT)
-    directions = np.where(is_snapped, axes[nearest], directions)
+    axes, is_near = nearest_axis(directions, lengths, slant)
+    is_snapped = spans.is_line & is_near
+    directions = np.where(is_snapped, axes, directions)
 
     # A stem's edge runs on in one line beyond the strokes that cross it.
     snapped = is_snapped.nonzero()[0]
-    offsets = cross(directions[snapped], centres[snapped]) + nearest[snapped] * 1e4
+    offsets = cross(directions[snapped], centres[snapped]) + np.angle(axes[snapped] * (1 + 1j)) * 1e6
     order = offsets.argsort(kind="stable")
     snapped, offsets = snapped[order], offsets[order]
     group = (np.diff(offsets, prepend=offsets[:1]) > _ALIGN).cumsum()
@@ -83,7 +82,8 @@ def _tangents(spans: Spans, directions: Array, before: Array) -> Array:
     leaving, arriving = unit(chords + handles[:, 0]), unit(chords - handles[:, 1])[before]
     tangents = unit(leaving + arriving + 2 * spans.tangents)
     axis = np.rint(tangents.real) + 1j * np.rint(tangents.imag)
-    tangents = np.where(np.abs(tangents - axis) < _LEVEL_HANDLE, axis, tangents)
+    reach = np.maximum(np.abs(chords), np.abs(chords[before])) + _SHORT_CURVE
+    tangents = np.where(np.abs(tangents - axis) * reach < _LEVEL_SHIFT, axis, tangents)
 
     line = np.where(is_line, directions, directions[before])
     by_line = is_line | is_line[before]
@@ -93,31 +93,33 @@ def _tangents(spans: Spans, directions: Array, before: Array) -> Array:
 
 def _handles(samples: Array, start: Array, end: Array, leaving: Array, arriving: Array) -> Array:
     """The two handles of the cubic that best follows each row of samples, by least squares across the curve."""
-    chord = end - start
-    length = np.abs(chord)
-    samples = samples - start[:, None]
-    tangents = unit(np.gradient(samples, axis=1))
-    given = np.stack([leaving, -arriving], axis=1)
+    chord = (end - start)[:, None]
+    length = np.abs(chord) + 1e-9
+    samples = np.ascontiguousarray(samples - start[:, None])
+    tangents = unit(samples @ _SLOPES)
+    given = np.column_stack([leaving, -arriving])
     is_free = given == 0
-    frames = np.where(is_free, np.stack([tangents[:, 0], -tangents[:, -1]], axis=1), given)
+    frames = np.where(is_free, tangents[:, :: len(_T) - 1] * [1, -1], given)
     # The unknowns are each handle's reach along its frame, then across it; a smooth end has none across.
-    axes = np.concatenate([frames, 1j * frames * is_free], axis=1)
+    axes = np.hstack([frames, 1j * frames * is_free])
+    # Seen from each sample, real parts lie along the edge and imaginary parts across it.
+    facing = tangents.conj()
+    local_axes, local_samples, local_chord = axes[..., None] * facing[:, None], samples * facing, chord * facing
+    # Among curves that fit alike, prefer a quadratic, which is fair and takes the fewest TrueType points.
+    wobble = axes * [3, -3, 3, -3]
+    prior = _FAIRNESS * dot(wobble[..., None], wobble[:, None]) + 1e-9 * np.eye(4)
+    prior_goal = _FAIRNESS * dot(wobble, 2 * chord)[..., None]
     t = np.broadcast_to(_T, samples.shape)
-    for _ in range(3):
-        weights = bernstein(t)
-        effects = weights[..., [1, 2, 1, 2]] * axes[:, None]
-        misses = samples - chord[:, None] * (weights[..., 2] + weights[..., 3])
-        # Among curves that fit alike, prefer a quadratic, which is fair and takes the fewest TrueType points.
-        wobble, wanted = axes * [3, -3, 3, -3] * 0.03, 2 * chord * 0.03
-        rows = np.concatenate([effects * tangents.conj()[..., None], wobble[:, None]], axis=1)
-        goals = np.concatenate([misses * tangents.conj(), wanted[:, None]], axis=1)
-        along = np.append(np.full(len(_T), 0.08), 1)
-        system = np.concatenate([rows.imag, rows.real * along[:, None]], axis=1)
-        targets = np.concatenate([goals.imag, goals.real * along], axis=1)
-        transposed = system.transpose(0, 2, 1)
-        reach = np.linalg.solve(transposed @ system + 1e-9 * np.eye(4), transposed @ targets[..., None])[..., 0]
-        reach[:, :2] = reach[:, :2].clip(0.12 * length[:, None], 0.9 * length[:, None])
-        slips = dot(tangents, misses - (effects @ reach[..., None])[..., 0])
-        t = (t + slips / (length[:, None] * 1.1 + 1e-9)).clip(0, 1)
+    for _ in range(_ROUNDS):
+        hump = 3 * t * (1 - t)
+        late = hump * t
+        effects = (local_axes.reshape(-1, 2, 2, len(_T)) * np.stack([hump - late, late], axis=1)[:, None]).reshape(
+            local_axes.shape
+        )
+        system, misses = effects.view(float), (local_samples - local_chord * (late + t * t * t)).view(float)
+        weighted = system * _WEIGHTS
+        reach = np.linalg.solve(weighted @ system.swapaxes(1, 2) + prior, weighted @ misses[..., None] + prior_goal)[..., 0]
+        reach[:, :2] = np.minimum(np.maximum(reach[:, :2], 0.12 * length), length)
+        t = t + (misses - (reach[:, None] @ system)[:, 0])[:, ::2] / (1.1 * length)
     moves = axes * reach
-    return np.stack([start, end], axis=1) + moves[:, :2] + moves[:, 2:]
+    return np.column_stack([start, end]) + moves[:, :2] + moves[:, 2:]

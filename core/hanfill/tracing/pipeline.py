@@ -22,5 +22,5 @@ def trace(coverage: Array, slant: float = 0.0) -> Outline:
     if not rough:
         return EMPTY
     edge = find_edge(upright * np.float32(1 / 255), rough)
-    outline = fit_segments(choose_spans(edge, SAMPLES_PER_SPAN), slant)
+    outline = fit_segments(choose_spans(edge, slant, SAMPLES_PER_SPAN), slant)
     return outline.with_points(outline.points / size)

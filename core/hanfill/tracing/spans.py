@@ -8,28 +8,44 @@ from dataclasses import dataclass
 import numpy as np
 
 from hanfill.outline import Array
+from hanfill.tracing.axes import nearest_axis
 from hanfill.tracing.edge import STEP, Edge
-from hanfill.tracing.plane import bernstein, cross, unit
+from hanfill.tracing.plane import bernstein, unit
 
-_ERROR_PER_POINT = 0.035  # mean squared error, in pixels, times the root of the length, that is worth one point
-_KINK_COST = 40.0  # per squared radian between a span and the edge, where the edge is smooth
-_EXTREME_COST = 2.0  # for a curve that will need another point at its extreme
-_FLAT = 0.04  # curvature below which an edge may be part of a line
+_ERROR_PER_POINT = 0.05  # mean squared error, in pixels, times the root of the length, that is worth one point
+# Per squared radian between a span and a smooth edge, for a line, a quadratic and a cubic. Curves can be bent to fit.
+_KINK_COSTS = np.array([[70], [40], [40]], np.float32)
+_EXTREME_COST = 1.5  # for a curve that will need another point at its extreme
+_SHORT_SPAN = 1.5  # added to that root, since a small detail is looked at as closely as a long sweep
+_SLIDE = 0.1  # the weight of error along the edge, which only hints that a fit is strained
+_STEM_REWARD = 0.04  # for each pixel of line that can be made level or upright, so that curves do not swallow stems
+_QUADRATICS_CUBED = 0.9  # how the quadratics that stand in for a cubic grow with its wobble
+_FLAT = 0.03  # curvature below which an edge may be part of a line
+_HOPELESS = 8.0  # the cost of a span that is not worth trying
+_KNOT_DENSITY = 0.55  # candidates a pixel, at a curvature of 1
 _MAX_TURN = 2.2  # radians in one span
 _REACH = np.arange(1, 13)  # how many candidate knots a span may advance
 
-_T = np.linspace(0, 1, 11)
+_T = np.linspace(0, 1, 12, dtype=np.float32)
 
 
-def _least_squares(basis: Array) -> tuple[Array, Array]:
-    """Matrices that take samples to their coefficients in `basis`, and to what the fit leaves over."""
-    solver = np.linalg.pinv(basis).T
-    return solver.astype(np.complex64), (np.eye(len(basis)) - solver @ basis.T).astype(np.complex64)
+def _fits() -> Array:
+    """The matrix that fits a line, a quadratic and a cubic to a span's samples, all at once.
+
+    Its rows give each fit's misses, then each one's direction at the start and at the end, then the cubic's wobble.
+    """
+    t = _T.astype(float)
+    identity = np.eye(len(t))
+    chord = identity[-1] - identity[0]
+    bulge = identity - identity[0] - np.outer(t, chord)
+    line, arch, humps = np.stack([1 - t, t], axis=1), (t * (1 - t))[:, None], bernstein(t)[:, 1:3] / 3
+    bow, handles = np.linalg.pinv(arch) @ bulge, np.linalg.pinv(humps) @ bulge
+    misses = [identity - line @ np.linalg.pinv(line), bulge - arch @ bow, bulge - humps @ handles]
+    ends = [chord, chord + bow[0], chord + handles[0], chord, chord - bow[0], chord - handles[1]]
+    return np.vstack([*misses, *ends, handles[0] - handles[1]]).astype(np.float32)
 
 
-_LINE_MISFIT = _least_squares(np.stack([1 - _T, _T], axis=1))[1].real.copy()
-_QUADRATIC = _least_squares((_T * (1 - _T))[:, None])
-_CUBIC = _least_squares(bernstein(_T)[:, 1:3] / 3)
+_FITS = _fits()
 
 
 @dataclass(frozen=True)
@@ -43,7 +59,7 @@ class Spans:
     counts: Array  # spans in each ring
 
 
-def choose_spans(edge: Edge, samples_per_span: int) -> Spans:
+def choose_spans(edge: Edge, slant: float, samples_per_span: int) -> Spans:
     is_knot, is_extreme = _candidate_knots(edge)
     order, firsts, lasts = _opened(edge, is_extreme)
     points, tangents, is_corner = edge.points[order], edge.tangents[order], edge.is_corner[order]
@@ -52,14 +68,23 @@ def choose_spans(edge: Edge, samples_per_span: int) -> Spans:
     knots = (is_knot[order] | is_fixed).nonzero()[0]
 
     turned = edge.curvature[order].cumsum()[knots] * STEP
-    source, target = _candidate_spans(is_fixed[knots], np.isin(knots, lasts), turned)
+    source, target = _candidate_spans(is_fixed[knots], knots.searchsorted(lasts), turned)
     start, end = knots[source], knots[target]
-    costs, is_line = _costs(points.astype(np.complex64), tangents.astype(np.complex64), is_corner, start, end)
-    chosen = _cheapest(source, target, costs, is_fixed[knots])
-    start, end = start[chosen], end[chosen]
+    costs = _costs(points.astype(np.complex64), tangents.astype(np.complex64), is_corner, start, end, slant)
+    least = costs.min(axis=0)
+    hopeful = ((least < _HOPELESS) | (target == source + 1)).nonzero()[0]
+    chosen = hopeful[_cheapest(source[hopeful], target[hopeful], least[hopeful], is_fixed[knots])]
+    start, end, is_line = start[chosen], end[chosen], costs[:, chosen].argmin(axis=0) == 0
+
+    # Stems in a row are one stem.
+    chords = points[end] - points[start]
+    axes, is_stem = nearest_axis(unit(chords), np.abs(chords), slant)
+    is_stem &= is_line
+    is_kept = np.append(True, ~(is_stem[1:] & is_stem[:-1] & (axes[1:] == axes[:-1])) | is_fixed[start[1:]])
+    start, end = start[is_kept], end[np.append(is_kept[1:], True)]
     return Spans(
-        _between(points, start, end, np.linspace(0, 1, samples_per_span))[0],
-        is_line[chosen],
+        _between(points, start, end, np.linspace(0, 1, samples_per_span))[0].T,
+        is_line[is_kept],
         tangents[start],
         is_corner[start],
         np.diff(start.searchsorted(lasts), prepend=0),
@@ -77,7 +102,7 @@ def _candidate_knots(edge: Edge) -> tuple[Array, Array]:
     is_knot = is_extreme.copy()
     is_knot[1:-1] |= is_flat[1:-1] & ~(is_flat[:-2] & is_flat[2:])
     # Elsewhere knots are spaced by how much the edge bends.
-    progress = ((np.sqrt(bend) * 0.55 + 0.01) * STEP).cumsum().astype(int)
+    progress = ((np.sqrt(bend) * _KNOT_DENSITY + 0.01) * STEP).cumsum().astype(int)
     is_knot[1:] |= progress[1:] != progress[:-1]
     is_knot &= np.convolve(edge.is_corner, np.ones(5), "same") == 0
     return is_knot, is_extreme
@@ -94,9 +119,9 @@ def _opened(edge: Edge, is_extreme: Array) -> tuple[Array, Array, Array]:
     return starts.repeat(counts + 1) + place % counts.repeat(counts + 1), firsts, firsts + counts
 
 
-def _candidate_spans(is_fixed: Array, is_last: Array, turned: Array) -> tuple[Array, Array]:
+def _candidate_spans(is_fixed: Array, lasts: Array, turned: Array) -> tuple[Array, Array]:
     """Pairs of knots with no fixed knot between them, sorted by the first."""
-    sources = (~is_last).nonzero()[0]
+    sources = np.delete(np.arange(len(is_fixed)), lasts)
     fixed = is_fixed.nonzero()[0]
     limit = fixed[fixed.searchsorted(sources, "right")][:, None]
     targets = sources[:, None] + _REACH
@@ -108,39 +133,38 @@ def _candidate_spans(is_fixed: Array, is_last: Array, turned: Array) -> tuple[Ar
 
 
 def _between(points: Array, start: Array, end: Array, t: Array) -> tuple[Array, Array]:
-    """Points at the fractions `t` of each span, and the sample before each."""
-    place = start[:, None] + (end - start)[:, None] * t
-    index = place.astype(int)
-    steps = np.diff(points, append=points[-1])
-    return points[index] + steps[index] * (place - index).astype(points.real.dtype), index
+    """Points at the fractions `t` of each span, shape (t, spans), and the sample before each."""
+    place = (end - start).astype(t.dtype) * t[:, None]
+    whole = np.floor(place)
+    index = whole.astype(int) + start
+    steps = np.append(points[1:] - points[:-1], points[:1])
+    return points.take(index) + steps.take(index) * (place - whole), index
 
 
-def _costs(points: Array, tangents: Array, is_corner: Array, start: Array, end: Array) -> tuple[Array, Array]:
-    """What each span costs as the best of a line, a quadratic and a cubic, and whether that is the line."""
+def _costs(points: Array, tangents: Array, is_corner: Array, start: Array, end: Array, slant: float) -> Array:
+    """What each span costs as a line, a quadratic and a cubic: shape (3, spans)."""
     samples, index = _between(points, start, end, _T)
-    chord = samples[:, -1] - samples[:, 0]
-    bulge = samples - samples[:, :1] - chord[:, None] * _T.astype(np.float32)
-    across = tangents[index].conj()
-    # Only error across the edge counts: sliding along it changes nothing.
-    misfits = np.stack(
-        [
-            cross(unit(chord)[:, None], bulge) @ _LINE_MISFIT,
-            (bulge @ _QUADRATIC[1] * across).imag,
-            (bulge @ _CUBIC[1] * across).imag,
-        ]
-    )
-    weight = np.sqrt((end - start) * STEP) / (len(_T) * _ERROR_PER_POINT)
-    costs = np.einsum("kij,kij->ki", misfits, misfits) * weight + [[1], [2], [3]]
+    samples -= samples[0].copy()
+    fits = (_FITS @ samples.view(np.float32)).view(np.complex64)
+    misfits, ends = fits[: 3 * len(_T)].reshape(3, len(_T), -1), unit(fits[3 * len(_T) : -1]).reshape(2, 3, -1)
+    leaving, arriving = ends
+    misfits[0] *= leaving[0].conj()
+    misfits[1:] *= tangents.conj().take(index)
+    squares = np.square(misfits.view(np.float32)).sum(axis=1)
+    lengths = (end - start).astype(np.float32) * STEP
+    weights = (np.sqrt(lengths) + _SHORT_SPAN) / (len(_T) * _ERROR_PER_POINT)
+    costs = (squares[:, 1::2] + _SLIDE * squares[:, ::2]) * weights
 
-    bow, handles = (bulge @ _QUADRATIC[0])[:, 0], bulge @ _CUBIC[0]
-    leaving = unit(np.stack([chord, chord + bow, chord + handles[:, 0]]))
-    arriving = unit(np.stack([chord, chord - bow, chord - handles[:, 1]]))
+    is_stem = nearest_axis(leaving[0], lengths, slant)[1]
+    costs[0] += 1 - _STEM_REWARD * lengths * is_stem
+    costs[1] += 2
+    costs[2] += 1.5 + np.maximum(1.5, np.cbrt(np.abs(fits[-1]) * _QUADRATICS_CUBED))
     for direction, knot in ((leaving, start), (arriving, end)):
-        costs += np.abs(direction - tangents[knot]) ** 2 * (_KINK_COST * ~is_corner[knot])
-    first, last = leaving[2], arriving[2]
-    for before, after in ((first.real, last.real), (first.imag, last.imag)):
-        costs[1:] += _EXTREME_COST * ((before * after < 0) & (np.minimum(np.abs(before), np.abs(after)) > 0.15))
-    return costs.min(axis=0), costs.argmin(axis=0) == 0
+        costs += np.abs(direction - tangents[knot]) ** 2 * (_KINK_COSTS * ~is_corner[knot])
+    first, last = leaving[2].view(np.float32), arriving[2].view(np.float32)
+    turns_back = (first * last < 0) & (np.minimum(np.abs(first), np.abs(last)) > 0.15)
+    costs[1:] += _EXTREME_COST * (turns_back[::2] | turns_back[1::2])
+    return costs
 
 
 def _cheapest(source: Array, target: Array, costs: Array, is_fixed: Array) -> Array:
