@@ -1,9 +1,24 @@
 import pytest
 
 import sample_fonts
+from hanfill.cli import main
 
 
 @pytest.fixture(scope="session")
 def half_drawn(tmp_path_factory):
     """The path of a TrueType font in which `sample_fonts.DRAWN` are drawn. Shared, so never write to it."""
     return sample_fonts.save(sample_fonts.truetype(), tmp_path_factory.mktemp("fonts") / "Sample.ttf")
+
+
+@pytest.fixture
+def run_hanfill(capsys):
+    """Runs the `hanfill` command in this process, and gives its exit status, output and error output."""
+
+    def run(*args):
+        try:
+            status = main([str(arg) for arg in args])
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return run

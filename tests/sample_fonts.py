@@ -5,6 +5,7 @@ from functools import cache
 from importlib.resources import files
 from io import BytesIO
 
+import numpy as np
 from fontTools.feaLib.builder import addOpenTypeFeaturesFromString
 from fontTools.fontBuilder import FontBuilder
 from fontTools.misc.transform import Transform
@@ -15,6 +16,7 @@ from fontTools.ttLib import TTFont, newTable
 from fontTools.ttLib.tables.ttProgram import Program
 
 from hanfill.outline import EMPTY, Outline
+from hanfill.raster import render
 
 # Every component of MISSING stands in the same position in some character of DRAWN.
 DRAWN = "江河湖海洋请语说话情快忙晴明时村林松柏相打拉把扣他们住位伯妈好姑吗叶味红线钟铜草花苗字安想思和种"
@@ -62,6 +64,13 @@ def outline(char, style=STYLE):
 
 def outlines(chars=DRAWN, style=STYLE):
     return {char: outline(char, style) for char in chars}
+
+
+def gap(first, second, units_per_em=1000):
+    """How far two outlines differ in the ink of each pixel, from 0 to 1, at 50 pixels to the em."""
+    to_square = Transform().translate(0.25, 0.25).scale(0.5 / units_per_em)
+    images = (render(shape.transformed(to_square), 800) for shape in (first, second))
+    return abs(np.subtract(*images, dtype=np.int16).reshape(100, 8, 100, 8).mean(axis=(1, 3))) / 255
 
 
 def glyph_name(char):

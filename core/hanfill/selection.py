@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from hanfill.charsets import charset, is_han
@@ -10,14 +10,14 @@ from hanfill.errors import InputError
 
 _PREFIX = r"(?:uni|u\s?\+\s?|\\?u\{?|0x|\\x\{?|&\#x)"
 _NUMBER = rf"(?:&\#[0-9]{{1,7}}|{_PREFIX}?[0-9a-f]{{1,8}}\}}?)"
-_GAP = r"\s,;:/|<>()\[\]'\"\ufeff\u200b，、；：。“”（）"
+_GAP = r"\s.,;:/|<>()\[\]'\"\ufeff\u200b，、；：。“”（）"
 _ITEM = re.compile(
-    rf"""(?P<first>{_NUMBER})(?:;?\s*(?:[-–—~～]|\.\.\.?|…)\s*(?P<last>{_NUMBER}))?(?=[{_GAP}\\]|\.?$|u\+)
+    rf"""(?P<first>{_NUMBER})(?:;?\s*(?:[-–—~～]|\.\.\.?|…)\s*(?P<last>{_NUMBER}))?(?=[{_GAP}\\]|$|u\+)
     | (?P<wildcard>u\+[0-9a-f]{{1,5}}\?{{1,4}})(?=[{_GAP}]|$)
     | (?P<other>[^{_GAP}]+)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_COMMENT = re.compile(r"(?<!&)#.*")
+_COMMENT_OR_BULLET = re.compile(r"(?<!&)#.*|^\W*[-*•]\s")
 _LIKE_A_CODE_POINT = re.compile(r"\W*(?:u\+|0x|\\u|(?:uni|u)?[0-9])", re.IGNORECASE)
 _DECIMAL_LIST = 4  # this many five-digit numbers with no letter among them are hardly hexadecimal
 
@@ -53,7 +53,7 @@ def han_of(chars: Iterable[str]) -> str:
 
 def parse_code_points(text: str, origin: str) -> str:
     """The characters that a list of code points and ranges stands for. `origin` names the list in errors."""
-    lines = [_COMMENT.sub("", line) for line in text.splitlines()]
+    lines = [_COMMENT_OR_BULLET.sub("", line) for line in text.splitlines()]
     ranges: set[range] = set()
     for number, line in enumerate(lines, 1):
         if not ranges and len(lines) > 1 and _is_heading(line):
@@ -86,7 +86,7 @@ def _read(path: Path, encoding: str) -> str:
         ) from error
 
 
-def _ranges(line: str) -> Iterator[range]:
+def _ranges(line: str) -> list[range]:
     items = list(_ITEM.finditer(line))
     ranges = [_range(item) for item in items if not item["other"]]
     for word in filter(None, (item["other"] for item in items)):
@@ -94,7 +94,7 @@ def _ranges(line: str) -> Iterator[range]:
         if not (len(word) == 1 and any(ord(word) in codes for codes in ranges)):
             hint = "for characters, use --text or --text-file" if any(map(is_han, word)) else "write it like U+6C38"
             raise ValueError(f"{word[:30]!r} is not a code point; {hint}")
-    yield from ranges
+    return ranges
 
 
 def _range(item: re.Match[str]) -> range:
