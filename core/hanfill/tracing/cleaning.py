@@ -10,6 +10,7 @@ from hanfill.outline import EMPTY, Outline
 from hanfill.raster import render
 from hanfill.tracing.extremes import with_extremes
 from hanfill.tracing.pipeline import trace
+from hanfill.tracing.plane import as_complex, as_pairs, unit
 from hanfill.tracing.winding import Flattened
 
 # Lengths in ems.
@@ -33,18 +34,12 @@ def finish(outline: Outline, units_per_em: int) -> Outline:
         outline = outline.select(np.logical_and.reduceat(is_sane, outline.starts).nonzero()[0])
     if not outline:
         return EMPTY
-    flat = Flattened(_rounded(outline))
-    if flat.is_sound():
-        tidy = _tidied(outline, flat, units_per_em)
-        if tidy is outline or _survives_rounding(tidy):
-            return tidy
-        outline = _rounded(tidy)
+    tidy, is_sound = _tidied(outline, units_per_em)
     for _ in range(_MERGES):
-        merged = _merged(outline)
-        tidy = _tidied(merged, Flattened(merged), units_per_em) if merged else EMPTY
-        if _survives_rounding(tidy):
+        if is_sound:
             break
-        # Edges less than a unit apart cross when rounded, so merge them as they will be stored.
+        tidy, is_sound = _tidied(_unpinched(_merged(outline)), units_per_em)
+        # Edges less than a unit apart cross when rounded, so merge again as they will be stored.
         outline = _rounded(tidy)
     return tidy
 
@@ -53,14 +48,14 @@ def _rounded(outline: Outline) -> Outline:
     return outline.with_points(np.floor(outline.points + 0.5))
 
 
-def _survives_rounding(outline: Outline) -> bool:
-    return not outline or Flattened(_rounded(outline)).is_sound()
-
-
 def _merged(outline: Outline) -> Outline:
     """Skia's union, or a trace of the ink where Skia fails, which it sometimes does silently."""
+    if not outline:
+        return outline
     left, bottom, right, top = outline.box
-    to_square = Transform().translate(0.02, 0.02).scale(0.96 / max(right - left, top - bottom, 1)).translate(-left, -bottom)
+    to_square = (
+        Transform().translate(0.02, 0.02).scale(0.96 / max(right - left, top - bottom, 1)).translate(-left, -bottom)
+    )
     square = outline.transformed(to_square)
     with suppress(pathops.PathOpsError):
         merged = outline.merged()
@@ -70,22 +65,43 @@ def _merged(outline: Outline) -> Outline:
     return trace(render(square, _RETRACE_SIZE)).transformed(to_square.inverse())
 
 
-def _tidied(outline: Outline, flat: Flattened, units_per_em: int) -> Outline:
-    """The outline itself if there is nothing to do."""
+def _unpinched(outline: Outline) -> Outline:
+    """Corners that touch drawn back a unit, since merging leaves them and validators call them crossings."""
+    if not outline:
+        return outline
+    points = as_complex(outline.points)
+    knots = outline.on_curve.nonzero()[0]
+    _, place, counts = np.unique(as_complex(_rounded(outline).points[knots]), return_inverse=True, return_counts=True)
+    shared = knots[counts[place] > 1]
+    if not len(shared):
+        return outline
+    after, before = outline.following[shared], outline.following.argsort()[shared]
+    points[shared] += unit(points[after] - points[shared]) + unit(points[before] - points[shared])
+    return outline.with_points(as_pairs(points))
+
+
+def _tidied(outline: Outline, units_per_em: int) -> tuple[Outline, bool]:
+    """The outline without debris and with its extremes, and whether it is sound once rounded."""
+    if not outline:
+        return EMPTY, True
+    outline = with_extremes(_without_stubs(outline, _STUB * units_per_em), units_per_em)
+    flat = Flattened(_rounded(outline))
     areas = np.abs(flat.areas)
     is_solid = (areas > (_CRUMB * units_per_em) ** 2) & (2 * areas > _SLIVER * units_per_em * flat.perimeters)
-    if not is_solid.any():
-        return EMPTY
-    if not is_solid.all():
-        outline = outline.select(is_solid.nonzero()[0])
-    return with_extremes(_without_stubs(outline, _STUB * units_per_em), units_per_em)
+    if is_solid.all():
+        return outline, flat.is_sound()
+    solid = outline.select(is_solid.nonzero()[0])
+    # The loops of a contour that crosses itself may cancel, so its area says nothing until it is merged.
+    return solid, flat.is_simple and (not solid or Flattened(_rounded(solid)).is_sound())
 
 
 def _without_stubs(outline: Outline, limit: float) -> Outline:
     cubics, _ = outline.segments()
-    is_stub = np.abs(cubics - cubics[:, :1]).max(axis=(1, 2)) < limit
+    is_small = np.abs(cubics - cubics[:, :1]).max(axis=(1, 2)) < max(limit, 1.5)
+    ends = np.floor(cubics[:, ::3] + 0.5)
+    vanishes = (ends[:, 0] == ends[:, 1]).all(axis=1)
     # Of a run only the first goes, so that a finely divided curve keeps its shape.
-    is_stub[1:] &= ~is_stub[:-1] | (np.abs(cubics[1:, 3] - cubics[1:, 0]).max(axis=1) < limit / 4)
+    is_stub = is_small & (vanishes | ~np.append(False, is_small[:-1]))
     if not is_stub.any():
         return outline
     kept = ~is_stub[outline.on_curve.cumsum() - 1]

@@ -13,11 +13,12 @@ STEP = 0.7  # pixels between samples
 _MIN_SAMPLES = 10
 _WRAP = 8  # samples that a filter can see beyond the ends of a ring
 _SIDES = np.array([[0.5j], [-0.5j]], np.complex64)  # half a pixel into the ink, and out of it
-_SHARP_CONTRAST = 0.67  # between the two sides in an image with no blur
-_CORNER_PEAK = 0.17  # radians that the edge must turn at one sample
-_CORNER_TAIL = 0.13  # the share of that which may be left at the end of its arms
-_BLUNT_TAIL, _BLUNT_TURN = 0.8, 1.9
-_TWIN_DIP = 0.8
+_SHARP_CONTRAST = 0.93  # between the two sides in an image with no blur
+_CORNER_PEAK = 0.18  # radians that the edge must turn at one sample
+_CORNER_TAIL = 0.088  # the share of that which may be left at the end of its arms
+_BLUNT_TAIL = 0.8  # the same one sample further on, as a share of that share
+_BLUNT_TURN, _HAIRPIN_TURN = 1.9, 2.8  # radians
+_TWIN_DIP = 0.8  # of the curvature between two close corners
 _CORNER_ARM = 3  # samples on each side that the rounding of a corner spoils
 _CORNER_GAIN = 1.3  # pixels by which a corner may stand out from the rounded edge
 
@@ -66,10 +67,10 @@ def find_edge(grey: Array, polygons: list[Array]) -> Edge:
     """`grey` is float32 coverage from 0 to 1, and `polygons` follow its boundaries to within about a pixel."""
     points = np.concatenate(polygons)
     rings = _Rings(np.array([len(polygon) for polygon in polygons]))
-    for sigma in (0.9, 0.5):
+    for sigma, steps in ((0.9, 2), (0.5, 1)):
         points, rings = _resampled(points, rings)
         points = rings.smoothed(points, sigma)
-        points, contrast = _pulled_to_edge(grey, points, rings.tangents(points))
+        points, contrast = _pulled_to_edge(grey, points, rings.tangents(points), steps)
     points, rings = _resampled(points, rings)
     return _with_corners(points, rings, contrast)
 
@@ -86,13 +87,13 @@ def _resampled(points: Array, rings: _Rings) -> tuple[Array, _Rings]:
     return points[index] + steps[index] * (place - index), even
 
 
-def _pulled_to_edge(grey: Array, points: Array, tangents: Array) -> tuple[Array, float]:
+def _pulled_to_edge(grey: Array, points: Array, tangents: Array, steps: int) -> tuple[Array, float]:
     """Newton steps to where the two sides add up to one pixel of ink, and the usual difference between the sides.
 
     Unlike the half-way grey level, that place does not depend on where the edge falls within a pixel.
     """
     sides = (tangents * _SIDES - (0.5 + 0.5j)).astype(np.complex64)
-    for _ in range(2):
+    for _ in range(steps):
         places = (points.astype(np.complex64) + sides).view(np.float32).reshape(2, -1, 2)
         inside, outside = _sampled(grey, places)
         contrast = inside - outside
@@ -129,7 +130,7 @@ def _corners(turns: Array, rings: _Rings, contrast: float) -> Array:
     offsets = np.arange(-_WRAP, _WRAP + 1)
     profiles = turns[rings.shifted(peaks[:, None], offsets)] / turns[peaks, None]
     behind, ahead = profiles[:, _WRAP - _CORNER_ARM].clip(0), profiles[:, _WRAP + _CORNER_ARM].clip(0)
-    limit = _CORNER_TAIL * (_SHARP_CONTRAST / min(max(contrast, 0.4), _SHARP_CONTRAST)) ** 1.5
+    limit = _CORNER_TAIL * (_SHARP_CONTRAST / min(max(contrast, 0.45), _SHARP_CONTRAST)) ** 1.5
     is_corner = behind + ahead < 2 * limit
     # A blunt corner between straight arms looks better sharp than as a soft wave, but a blunt tip does not.
     beyond = np.abs(profiles[:, [_WRAP - _CORNER_ARM - 1, _WRAP + _CORNER_ARM + 1]]).sum(axis=1)
@@ -144,7 +145,8 @@ def _corners(turns: Array, rings: _Rings, contrast: float) -> Array:
     is_twin &= (behind[:-1] + ahead[1:] < 2 * limit) & (sharpness[peaks[1:]] > 1.5 * _CORNER_PEAK)
     is_corner[:-1] |= is_twin
     is_corner[1:] |= is_twin
-    return peaks[is_corner]
+    # Nor is the end of a hairline one corner: its sides never meet.
+    return peaks[is_corner & (turn < _HAIRPIN_TURN)]
 
 
 def _sharpened(points: Array, tangents: Array, corners: Array, rings: _Rings) -> tuple[Array, Array]:

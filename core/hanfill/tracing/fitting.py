@@ -12,7 +12,8 @@ _T = np.linspace(0, 1, SAMPLES_PER_SPAN)
 _TREND = (_T - 0.5) / ((_T - 0.5) ** 2).sum()
 _SLOPES = np.gradient(np.eye(SAMPLES_PER_SPAN), axis=1)
 _WEIGHTS = np.tile([0.006, 1], SAMPLES_PER_SPAN)  # of error along the edge, and across it
-_FAIRNESS = 0.001
+_MIN_HANDLE = 0.08  # of the chord
+_FAIRNESS = 0.002
 _ROUNDS = 2
 _HANDLE_SOLVER = np.linalg.pinv(bernstein(_T)[:, 1:3]).T
 
@@ -20,6 +21,7 @@ _ALIGN = 0.12  # pixels between two such lines that are taken to be one edge
 # A smooth point is made an extreme if its tilt, times its longer curve's length plus a short one's, is under a shift.
 _SHORT_CURVE, _LEVEL_SHIFT = 6.0, 1.8
 _SMOOTH_JOIN = 0.4  # radians within which a curve is taken to continue a line
+_JOIN_SHIFT = 5.0  # unless that angle times the curve's length is more than this
 _KNOT_SHIFT = 1.5  # pixels by which a point may move to where two lines meet
 
 
@@ -80,14 +82,17 @@ def _tangents(spans: Spans, directions: Array, before: Array) -> Array:
     chords = samples[:, -1] - samples[:, 0]
     handles = 3 * (samples - samples[:, :1] - chords[:, None] * _T) @ _HANDLE_SOLVER
     leaving, arriving = unit(chords + handles[:, 0]), unit(chords - handles[:, 1])[before]
-    tangents = unit(leaving + arriving + 2 * spans.tangents)
+    lengths = np.abs(chords)
+    # A wrong direction bends a long curve most, so it has the most say.
+    tangents = unit(leaving * lengths + arriving * lengths[before] + spans.tangents * _SHORT_CURVE)
     axis = np.rint(tangents.real) + 1j * np.rint(tangents.imag)
-    reach = np.maximum(np.abs(chords), np.abs(chords[before])) + _SHORT_CURVE
+    reach = np.maximum(lengths, lengths[before]) + _SHORT_CURVE
     tangents = np.where(np.abs(tangents - axis) * reach < _LEVEL_SHIFT, axis, tangents)
 
     line = np.where(is_line, directions, directions[before])
     by_line = is_line | is_line[before]
-    is_kinked = by_line & (np.abs(angle_between(line, np.where(is_line, arriving, leaving))) > _SMOOTH_JOIN)
+    kink = np.abs(angle_between(line, np.where(is_line, arriving, leaving)))
+    is_kinked = by_line & ((kink > _SMOOTH_JOIN) | (kink * np.where(is_line, lengths[before], lengths) > _JOIN_SHIFT))
     return np.where(spans.at_corner | is_kinked, 0, np.where(by_line, line, tangents))
 
 
@@ -118,8 +123,10 @@ def _handles(samples: Array, start: Array, end: Array, leaving: Array, arriving:
         )
         system, misses = effects.view(float), (local_samples - local_chord * (late + t * t * t)).view(float)
         weighted = system * _WEIGHTS
-        reach = np.linalg.solve(weighted @ system.swapaxes(1, 2) + prior, weighted @ misses[..., None] + prior_goal)[..., 0]
-        reach[:, :2] = np.minimum(np.maximum(reach[:, :2], 0.12 * length), length)
+        reach = np.linalg.solve(weighted @ system.swapaxes(1, 2) + prior, weighted @ misses[..., None] + prior_goal)[
+            ..., 0
+        ]
+        reach[:, :2] = np.minimum(np.maximum(reach[:, :2], _MIN_HANDLE * length), length)
         t = t + (misses - (reach[:, None] @ system)[:, 0])[:, ::2] / (1.1 * length)
     moves = axes * reach
     return np.column_stack([start, end]) + moves[:, :2] + moves[:, 2:]

@@ -12,17 +12,19 @@ from hanfill.tracing.axes import nearest_axis
 from hanfill.tracing.edge import STEP, Edge
 from hanfill.tracing.plane import bernstein, unit
 
-_ERROR_PER_POINT = 0.05  # mean squared error, in pixels, times the root of the length, that is worth one point
+_ERROR_PER_POINT = 0.065  # mean squared error, in pixels, times the root of the length, that is worth one point
 # Per squared radian between a span and a smooth edge, for a line, a quadratic and a cubic. Curves can be bent to fit.
-_KINK_COSTS = np.array([[70], [40], [40]], np.float32)
+_KINK_COSTS = np.array([[70], [30], [30]], np.float32)
+_KINK_LEVER = 0.17  # the longer a curve, the more that bending spoils it
+_CURVES = np.array([[0], [1], [1]], np.float32)
 _EXTREME_COST = 1.5  # for a curve that will need another point at its extreme
 _SHORT_SPAN = 1.5  # added to that root, since a small detail is looked at as closely as a long sweep
 _SLIDE = 0.1  # the weight of error along the edge, which only hints that a fit is strained
 _STEM_REWARD = 0.04  # for each pixel of line that can be made level or upright, so that curves do not swallow stems
 _QUADRATICS_CUBED = 0.9  # how the quadratics that stand in for a cubic grow with its wobble
-_FLAT = 0.03  # curvature below which an edge may be part of a line
+_FLAT = 0.04  # curvature below which an edge may be part of a line
 _HOPELESS = 8.0  # the cost of a span that is not worth trying
-_KNOT_DENSITY = 0.55  # candidates a pixel, at a curvature of 1
+_KNOT_DENSITY = 0.65  # candidates a pixel, at a curvature of 1
 _MAX_TURN = 2.2  # radians in one span
 _REACH = np.arange(1, 13)  # how many candidate knots a span may advance
 
@@ -159,12 +161,14 @@ def _costs(points: Array, tangents: Array, is_corner: Array, start: Array, end: 
     costs[0] += 1 - _STEM_REWARD * lengths * is_stem
     costs[1] += 2
     costs[2] += 1.5 + np.maximum(1.5, np.cbrt(np.abs(fits[-1]) * _QUADRATICS_CUBED))
+    kink_costs = _KINK_COSTS + _CURVES * (lengths * _KINK_LEVER) ** 2
     for direction, knot in ((leaving, start), (arriving, end)):
-        costs += np.abs(direction - tangents[knot]) ** 2 * (_KINK_COSTS * ~is_corner[knot])
+        costs += np.abs(direction - tangents[knot]) ** 2 * (kink_costs * ~is_corner[knot])
     first, last = leaving[2].view(np.float32), arriving[2].view(np.float32)
     turns_back = (first * last < 0) & (np.minimum(np.abs(first), np.abs(last)) > 0.15)
     costs[1:] += _EXTREME_COST * (turns_back[::2] | turns_back[1::2])
-    return costs
+    # A loop has no chord to measure its error from.
+    return costs + np.float32(1e4) * (np.abs(samples[-1]) < 0.2 * lengths)
 
 
 def _cheapest(source: Array, target: Array, costs: Array, is_fixed: Array) -> Array:

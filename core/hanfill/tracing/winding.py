@@ -8,8 +8,8 @@ import shapely
 from hanfill.outline import Array, Outline
 from hanfill.tracing.plane import as_complex, as_pairs, bernstein, cross
 
-_STEPS = 6  # edges for each curve
-_WEIGHTS = bernstein(np.arange(_STEPS) / _STEPS).T
+_T = np.array([0, 0.02, 0.2, 0.4, 0.6, 0.8, 0.98])  # close to the ends too, where the sides of a sharp tip may cross
+_WEIGHTS = bernstein(_T).T
 
 
 class Flattened:
@@ -17,7 +17,7 @@ class Flattened:
 
     def __init__(self, outline: Outline) -> None:
         cubics, first = outline.segments()
-        kept = ~outline.on_curve[outline.following[first]][:, None] | (np.arange(_STEPS) == 0)
+        kept = ~outline.on_curve[outline.following[first]][:, None] | (_T == 0)
         self._points = (as_complex(cubics) @ _WEIGHTS)[kept]
         self._contour = outline.contour_of[first].repeat(kept.sum(axis=1))
         self._starts = self._contour.searchsorted(np.arange(len(outline.ends)))
@@ -41,8 +41,8 @@ class Flattened:
 
     @cached_property
     def is_simple(self) -> bool:
-        """Whether no contour crosses or touches itself or another."""
-        return bool(shapely.is_simple(self._rings))
+        """Whether no contour crosses or touches itself or another, or repeats a point."""
+        return bool((self._points != self._next).all() and shapely.is_simple(self._rings))
 
     def is_sound(self) -> bool:
         """Whether the contours are simple, and each has ink on its left only."""
