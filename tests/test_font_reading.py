@@ -83,3 +83,9 @@ def test_a_font_that_is_cut_short_anywhere_is_refused(half_drawn, tmp_path):
         path.write_bytes(data[:length])
         with pytest.raises(InputError, match=r"cut\.ttf is (empty|not a|damaged|cut short)"):
             open_font(path)
+
+
+def test_a_garbled_table_name_is_refused(half_drawn, tmp_path):
+    (tmp_path / "font.ttf").write_bytes(half_drawn.read_bytes().replace(b"name", b"nam\xff", 1))
+    with pytest.raises(InputError, match="garbled"):
+        open_font(tmp_path / "font.ttf")

@@ -251,3 +251,9 @@ def test_rounding_leaves_no_overlap():
 def test_rounding_leaves_no_repeated_points():
     glyph = unpacked(polygons([(0, 0), (500, 0), (500.2, 0.3), (500, 500), (0, 500), (-0.2, 0.1)]))
     assert sorted(glyph.coordinates) == [(0, 0), (0, 500), (500, 0), (500, 500)]
+
+
+def test_a_tiny_curve_becomes_a_line():
+    points = [(0, 0), (500, 0), (501.4, 0.2), (499.6, 1.4), (501, 2), (500, 500), (0, 500)]
+    hooked = Outline(np.array(points), np.array([1, 1, 0, 0, 1, 1, 1], bool), np.array([7]))
+    assert list(unpacked(hooked).flags) == [1] * 5

@@ -83,6 +83,8 @@ class Container:
     def _member(self, number: int) -> TTFont:
         with self.parsing("its list of tables"):
             font = TTFont(BytesIO(self.data), fontNumber=number, recalcBBoxes=False, recalcTimestamp=False)
+            if not all(tag.isascii() for tag in font.reader.tables):
+                raise ValueError("a table's name is garbled")
         if font.flavor != "woff2":  # which has just been unpacked whole
             for tag, entry in font.reader.tables.items():
                 if entry.offset + entry.length > len(self.data):

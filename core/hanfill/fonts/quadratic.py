@@ -47,7 +47,8 @@ class _Splines:
     def of(outline: Outline, tolerance: float) -> _Splines:
         outline = outline.reversed()
         cubics, first = outline.segments()
-        lines = outline.on_curve[outline.following[first]]
+        tiny = abs(cubics - cubics[:, :1]).max(axis=(1, 2)) <= 3 * tolerance  # rounding would make a knot of it
+        lines = outline.on_curve[outline.following[first]] | tiny
         # Both ends of a cubic that was once a quadratic agree on its handle, and cu2qu need not be asked.
         handles, from_end = (1.5 * cubics[:, inner] - 0.5 * cubics[:, end] for end, inner in ((0, 1), (3, 2)))
         true_cubics = ~lines & (abs(handles - from_end).max(axis=1) > 0.01)
