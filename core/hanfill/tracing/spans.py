@@ -25,8 +25,9 @@ _QUADRATICS_CUBED = 0.9  # how the quadratics that stand in for a cubic grow wit
 _FLAT = 0.04  # curvature below which an edge may be part of a line
 _HOPELESS = 8.0  # the cost of a span that is not worth trying
 _KNOT_DENSITY = 0.65  # candidates a pixel, at a curvature of 1
-_MAX_TURN = 2.2  # radians in one span
-_REACH = np.arange(1, 13)  # how many candidate knots a span may advance
+_MAX_TURN = 2.0  # radians in one span
+_REACH = np.arange(1, 11)  # how many candidate knots a span may advance
+_BLOCK = 240  # spans in one matrix product; for more, BLAS wakes threads that cost more than they save
 
 _T = np.linspace(0, 1, 12, dtype=np.float32)
 
@@ -69,7 +70,7 @@ def choose_spans(edge: Edge, slant: float, samples_per_span: int) -> Spans:
     is_fixed[firsts] = is_fixed[lasts] = True
     knots = (is_knot[order] | is_fixed).nonzero()[0]
 
-    turned = edge.curvature[order].cumsum()[knots] * STEP
+    turned = (np.abs(edge.curvature[order]) - _FLAT / 4).clip(0).cumsum()[knots] * STEP
     source, target = _candidate_spans(is_fixed[knots], knots.searchsorted(lasts), turned)
     start, end = knots[source], knots[target]
     costs = _costs(points.astype(np.complex64), tangents.astype(np.complex64), is_corner, start, end, slant)
@@ -101,11 +102,14 @@ def _candidate_knots(edge: Edge) -> tuple[Array, Array]:
     quadrant = edge.tangents.real * edge.tangents.imag
     crossings = ((quadrant[1:] * quadrant[:-1] < 0) & (bend[1:] > _FLAT / 2)).nonzero()[0]
     is_extreme[crossings + (np.abs(quadrant[crossings + 1]) < np.abs(quadrant[crossings]))] = True
-    is_knot = is_extreme.copy()
+    is_knot = np.zeros(len(bend), bool)
     is_knot[1:-1] |= is_flat[1:-1] & ~(is_flat[:-2] & is_flat[2:])
     # Elsewhere knots are spaced by how much the edge bends.
     progress = ((np.sqrt(bend) * _KNOT_DENSITY + 0.01) * STEP).cumsum().astype(int)
     is_knot[1:] |= progress[1:] != progress[:-1]
+    is_knot[1:] &= ~is_knot[:-1]
+    is_knot[:-1] &= ~is_extreme[1:]
+    is_knot |= is_extreme
     is_knot &= np.convolve(edge.is_corner, np.ones(5), "same") == 0
     return is_knot, is_extreme
 
@@ -130,7 +134,7 @@ def _candidate_spans(is_fixed: Array, lasts: Array, turned: Array) -> tuple[Arra
     allowed = targets <= limit
     # However many knots a noisy stem has, it can be one line from corner to corner.
     targets[:, -1:] = np.where(is_fixed[sources, None], limit, targets[:, -1:])
-    allowed[:, 1:] &= np.abs(turned.take(targets[:, 1:], mode="clip") - turned[sources, None]) < _MAX_TURN
+    allowed[:, 1:] &= turned.take(targets[:, 1:], mode="clip") - turned[sources, None] < _MAX_TURN
     return sources[allowed.nonzero()[0]], targets[allowed]
 
 
@@ -147,12 +151,14 @@ def _costs(points: Array, tangents: Array, is_corner: Array, start: Array, end: 
     """What each span costs as a line, a quadratic and a cubic: shape (3, spans)."""
     samples, index = _between(points, start, end, _T)
     samples -= samples[0].copy()
-    fits = (_FITS @ samples.view(np.float32)).view(np.complex64)
+    fits = np.empty((len(_FITS), len(start)), np.complex64)
+    for at in range(0, len(start), _BLOCK):
+        np.matmul(_FITS, samples[:, at : at + _BLOCK].view(np.float32), out=fits[:, at : at + _BLOCK].view(np.float32))
     misfits, ends = fits[: 3 * len(_T)].reshape(3, len(_T), -1), unit(fits[3 * len(_T) : -1]).reshape(2, 3, -1)
     leaving, arriving = ends
     misfits[0] *= leaving[0].conj()
     misfits[1:] *= tangents.conj().take(index)
-    squares = np.square(misfits.view(np.float32)).sum(axis=1)
+    squares = np.einsum("kij,kij->kj", misfits.view(np.float32), misfits.view(np.float32))
     lengths = (end - start).astype(np.float32) * STEP
     weights = (np.sqrt(lengths) + _SHORT_SPAN) / (len(_T) * _ERROR_PER_POINT)
     costs = (squares[:, 1::2] + _SLIDE * squares[:, ::2]) * weights

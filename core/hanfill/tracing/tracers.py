@@ -89,7 +89,7 @@ def tracer_advice() -> str | None:
     """How to get the fast tracer, if only the slow one is present."""
     if tracer_name() != "potracer":
         return None
-    return f"Tracing with potracer, which is slow. For the same glyphs much sooner, {_HOW_TO_INSTALL}."
+    return f"Tracing with potracer, which is slow. To trace ten times as fast, {_HOW_TO_INSTALL}."
 
 
 def polygons(ink: Array, speck_area: int) -> list[Array]:
