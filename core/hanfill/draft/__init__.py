@@ -1,0 +1,1 @@
+"""Assembling a missing glyph from parts of the drawn ones."""

@@ -1,0 +1,49 @@
+"""Scaling a part into a new box while its strokes keep their width."""
+
+import numpy as np
+from fontTools.misc.transform import Transform
+
+from hanfill.outline import Array, Outline
+
+_THIN = 0.12  # a box narrower than this is one stroke wide, and says nothing about scale
+
+
+def box_scale(source: Array, target: Array) -> Array:
+    """The scale in x and y between boxes of shape (..., 2, 2)."""
+    return np.maximum(target[..., 1, :] - target[..., 0, :], _THIN) / np.maximum(
+        source[..., 1, :] - source[..., 0, :], _THIN
+    )
+
+
+def carry(points: Array, source: Array, target: Array) -> Array:
+    """Where `points` go when the box `source` becomes the box `target`."""
+    return (points - (source[0] + source[1]) / 2) * box_scale(source, target) + (target[0] + target[1]) / 2
+
+
+def fit(outline: Outline, source: Array, target: Array, stems: Array, weight: float = 1.0) -> Outline:
+    """`outline` carried from box to box. `stems` are its widths across x and y, which end up `weight` times as wide."""
+    scaled = outline.with_points(carry(outline.points, source, target))
+    return thicken(scaled, stems * (weight - box_scale(source, target)) / 2)
+
+
+def thicken(outline: Outline, by: Array) -> Outline:
+    """Move upright edges outwards by `by[0]` and level ones by `by[1]`, adding no point."""
+    legs = outline.points[outline.following] - outline.points
+    lengths = np.hypot(*legs.T)
+    ahead = legs[:, ::-1] * (1, -1) / (lengths[:, None] + 1e-12)
+    behind = np.empty_like(ahead)
+    behind[outline.following] = ahead
+    # A handle that sits on its point has no direction of its own, and moves with that point.
+    stuck = np.flatnonzero(lengths < 1e-7)
+    ahead[stuck], behind[outline.following[stuck]] = ahead[outline.following[stuck]], behind[stuck]
+    # Each point goes where its two shifted legs meet. The damping keeps a sharp tip from shooting off.
+    pull = ahead * (ahead**2 @ by)[:, None] + behind * (behind**2 @ by)[:, None]
+    xx, yy = (ahead**2 + behind**2 + 0.03).T
+    xy = ahead.prod(axis=1) + behind.prod(axis=1)
+    shift = np.column_stack([yy * pull[:, 0] - xy * pull[:, 1], xx * pull[:, 1] - xy * pull[:, 0]])
+    return outline.with_points(outline.points + shift / (xx * yy - xy**2)[:, None])
+
+
+def shear(slant: float, tilt: float) -> Transform:
+    """Leans stems by `slant` (dx/dy), and raises bars by `tilt` (dy/dx)."""
+    return Transform(1, tilt, slant, 1, 0, 0)

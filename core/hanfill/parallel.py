@@ -1,0 +1,31 @@
+"""Work on many glyphs at once. Threads suffice: onnxruntime, FreeType and potrace all release the interpreter."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+_USEFUL_THREADS = 4  # beyond these, threads only queue for the interpreter
+
+
+def ordered_map(work: Callable[[Item], Result], items: Iterable[Item], jobs: int | None) -> Iterator[Result]:
+    """Results in order, computed only a little ahead of the reader. Closing the iterator stops the work."""
+    jobs = jobs or min(os.cpu_count() or 1, _USEFUL_THREADS)
+    pending: deque[Future[Result]] = deque()
+    # BLAS's own threads cost more than they save on matrices this small.
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(jobs) as pool:
+        try:
+            for item in items:
+                pending.append(pool.submit(work, item))
+                if len(pending) > 4 * jobs:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        finally:
+            for future in pending:
+                future.cancel()

@@ -1,0 +1,1 @@
+"""The reference glyphs: their strokes, and the named parts that these form."""
