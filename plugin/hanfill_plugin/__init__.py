@@ -1,1 +1,1 @@
-"""Editor menus. Standard library only: the engine runs as a child process."""
+"""hanfill's editor menus. They run in the editor's own Python (3.8 or later), so they use the standard library only."""
