@@ -30,6 +30,41 @@ def case_every_mix_of_cubic_and_quadratic_layers(editor):
         assert editor.background(stub.FLAGGED) == [SKETCH]
 
 
+def case_tiny_loops_and_whiskers_are_mended(editor):
+    on, off = 1, 3
+    loop = [(500, 0, on), (500, 100, off), (500, 304, off), (500, 300, on), (503, 303, off), (300, 400, off)]
+    whisker = [(100, 400, on), (80, 401, on), (50, 403, on), (70, 402, on), (100, 400, on)]
+    for is_quadratic in False, True:
+        editor.new_font()
+        editor.font.is_quadratic = is_quadratic
+        slot = editor.adapter().slot("清")
+        with slot.editing():
+            slot.draw([[(100, 0, on), *loop, *whisker]])
+        assert editor.glyph("清").validate(True) & ~1 == 0
+        assert editor.glyph("清").boundingBox() == (100, 0, 500, 400) and len(editor.contours("清")[0]) < 20
+
+
+def case_a_sketch_is_saved_exactly_as_it_was(editor):
+    glyph, fontforge = editor.add(stub.FLAGGED), editor.fontforge
+    curve, spiro, sketch = fontforge.contour(), fontforge.contour(), fontforge.layer()
+    curve.moveTo(0.25, 0).lineTo(100, 0).cubicTo((150, 0), (200, 50.5), (200, 100))
+    curve.name = "mine"
+    spiro.spiros = ((0, 0, fontforge.spiroG4, 0), (90, 200, fontforge.spiroG4, 0), (300, 0, fontforge.spiroG4, 0))
+    sketch += curve
+    sketch += spiro
+    glyph.setLayer(sketch, 0, ("select_none",))  # which leaves a corner where FontForge would see a tangent
+    glyph.layerrefs[0] = (("uni6C5F", (1, 0, 0, 1, 5, 5)),)
+
+    def saved():
+        editor.font.save(str(editor.folder / "sketch.sfd"))
+        return (editor.folder / "sketch.sfd").read_text().partition("\nBack\n")[2].partition("EndChar")[0]
+
+    before = saved().partition("\nFore")[0].strip()
+    editor.fill(stub.FLAGGED)
+    editor.run("remove_unreviewed")
+    assert "Spiro" in before and "Refer" in before and saved().startswith(before)
+
+
 def case_any_encoding(editor):
     for encoding in "UnicodeBmp", "gb2312", "big5", "sjis", "ISO8859-1", "Original", "compacted":
         editor.new_font()

@@ -115,7 +115,7 @@ class Window:
         self.choose("fill_missing")
         self.type(self.find("Fill Missing"), text)
         if charset:
-            self.xdotool("key", {"gb2312": "alt+g", "big5": "alt+i"}[charset])
+            self.xdotool("key", {"gb2312": "alt+g", "big5": "alt+i"}[charset], "space")
         self.answer("Fill Missing", "alt+o")
 
     def outcome(self):

@@ -6,12 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 import fontforge
 
+from hanfill_plugin.fontforge.mending import mended, pull_in_handles
 from hanfill_plugin.messages import CUBIC, ON_CURVE, QUADRATIC
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from hanfill_plugin.messages import Contours, Point
+
+_REACH = 0.008  # ems
+_ROUNDS = 3
 
 
 def points_of(contours: Iterable[Any]) -> list[list[Point]]:
@@ -34,12 +38,27 @@ def layer_of(contours: Contours) -> Any:
     return layer
 
 
-def fit(layer: Any, glyph: Any, index: int) -> Any:
-    """Put `layer` into a layer of `glyph`, in that layer's kind of curve. Returns what it has become."""
-    glyph.layers[index] = layer
-    layer = glyph.layers[index]
+def fitted(layer: Any, is_quadratic: bool, units_per_em: int) -> Any:
+    """`layer` in that kind of curve, as `validate` wants it: whole coordinates, points at the extremes, no loops."""
+    reach = _REACH * units_per_em
+    if is_quadratic and not layer.is_quadratic:
+        for contour in layer:
+            pull_in_handles(contour, reach / 2)
+    layer.is_quadratic = is_quadratic
+    _settle(layer, reach)
+    for _ in range(_ROUNDS):
+        crossed = [place for place, contour in enumerate(layer) if contour.closed and contour.selfIntersects()]
+        if not crossed:
+            break
+        for place in crossed:
+            layer[place] = mended(layer[place], reach)
+        _settle(layer, reach)
+    return layer
+
+
+def _settle(layer: Any, reach: float) -> None:
     layer.round()
     layer.addExtrema()
     layer.round()
-    glyph.layers[index] = layer
-    return glyph.layers[index]
+    for contour in layer:
+        pull_in_handles(contour, reach / 2)

@@ -107,8 +107,8 @@ class FontForgeSlot:
 
     def draw(self, contours: Contours) -> str:
         self._glyph.preserveLayerAsUndo(_FORE)
-        layer = layers.fit(layers.layer_of(contours), self._glyph, _FORE)
-        ink = self.ink()
+        layer = self._glyph.foreground = self._fitted(layers.layer_of(contours), _FORE)
+        ink = self.ink()  # as FontForge has stored it
         assert ink
         layer[0].name = seal(digest := ink.digest())
         self._glyph.foreground = layer
@@ -127,8 +127,11 @@ class FontForgeSlot:
         self._glyph.setLayer(self._background()[1], _BACK, _AS_IT_IS)
 
     def promote(self) -> None:
+        layer = _unnamed(self._background()[0])
+        if layer.is_quadratic != self._glyph.foreground.is_quadratic:
+            layer = self._fitted(layer, _FORE)
         self._glyph.preserveLayerAsUndo(_FORE)
-        layers.fit(_unnamed(self._background()[0]), self._glyph, _FORE)
+        self._glyph.foreground = layer
         self.withdraw()
 
     def demote(self) -> str:
@@ -141,16 +144,20 @@ class FontForgeSlot:
         self._glyph.setLayer(_unnamed(self._glyph.foreground), _FORE, _AS_IT_IS)
 
     def _add_proposal(self, layer: Any) -> str:
-        glyph = self._glyph
+        glyph, background, layer = self._glyph, self._glyph.background, self._fitted(layer, _BACK)
+        first = len(background)
+        for contour in layer:
+            contour.name = NAME
+            background += contour
         glyph.preserveLayerAsUndo(_BACK)
-        background = glyph.background
-        layer = layers.fit(layer, glyph, _BACK)
-        digest = self._drawing(layer).digest()
-        for index, contour in enumerate(layer):
-            contour.name = NAME if index else seal(digest)
-        background += layer
+        glyph.setLayer(background, _BACK, _AS_IT_IS)
+        digest = self._drawing(self._background()[0]).digest()  # as FontForge has stored it
+        background[first].name = seal(digest)
         glyph.setLayer(background, _BACK, _AS_IT_IS)
         return digest
+
+    def _fitted(self, layer: Any, index: int) -> Any:
+        return layers.fitted(layer, self._glyph.layers[index].is_quadratic, self._font.units_per_em)
 
     def _background(self) -> tuple[Any, Any]:
         """hanfill's contours, and the designer's."""
