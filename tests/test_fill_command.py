@@ -9,13 +9,13 @@ from pathlib import Path
 import ots
 import pytest
 from fontTools.ttLib import TTCollection, TTFont
-from hanfill.filler import Filler
-from hanfill.licence import NOTICE
 
 import hanfill
 import sample_fonts as samples
 from hanfill import tracing
+from hanfill.filler import Filler
 from hanfill.fonts import open_font
+from hanfill.licence import NOTICE
 from hanfill.outline import EMPTY
 from hanfill.results import Finding
 from sample_fonts import DRAWN, MISSING
