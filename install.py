@@ -91,7 +91,7 @@ class Places:
 def install(places: Places) -> None:
     home = Home(places.home)
     record = claim(places)
-    print(f"Installing the engine in {home.environment}. The first time, this downloads about 200 MB.", flush=True)
+    print(f"Installing the engine in {home.environment}. It takes a minute, and about 600 MB.", flush=True)
     _install_engine(home, record)
     install_menus(places, record)
     print(f"Installed the menu for FontForge (Tools > hanfill) as {places.fontforge_loader}")

@@ -61,6 +61,10 @@ def measure(user: User, font: Path, draft_only: bool, cubic: bool) -> None:
         print(f"one glyph, cold: {time_one_glyph(editor, singles.pop()):.2f} s")
         warm = [time_one_glyph(editor, singles.pop()) for _ in range(WARM_RUNS)]
         print(f"one glyph, warm: median {statistics.median(warm):.2f} s, slowest {max(warm):.2f} s")
+        editor.choose("accept")
+        editor.answer()
+        editor.outcome()
+        print(f"one glyph, after a change to the drawn ones: {time_one_glyph(editor, singles.pop()):.2f} s")
     # In a new editor, so that the engine has learnt no more than the command line's will have.
     with window.fontforge_window(user, source) as editor:
         menu, count = time_bulk(editor)

@@ -52,6 +52,8 @@ class Server:
                 for glyph in self._fitted_filler().fill(chars, variant):
                     if isinstance(glyph, Skipped):
                         yield messages.Skipped(glyph.char, glyph.reason)
+                    elif not glyph.outline:
+                        yield messages.Skipped(glyph.char, "it came out without ink")
                     else:
                         origins = [(origin.component, origin.donor) for origin in glyph.origins]
                         yield messages.Made(glyph.char, contours_of(glyph.outline), origins, _plain(glyph.findings))

@@ -6,9 +6,10 @@ from driver import ADVANCE, DRAWN, SKETCH, SQUARE, Designer, area, progress_at_o
 
 def case_fill_inserts_marked_glyphs_and_leaves_drawn_ones_alone(editor):
     before = [editor.state(char) for char in DRAWN]
-    report = editor.fill("江清, abc 𠀀清" + stub.SKIPPED)
+    report = editor.fill("江清, abc 𠀀清" + stub.SKIPPED + stub.INKLESS)
     editor.reopen()
-    assert (report.done, report.skipped) == (["清", "𠀀"], {stub.SKIPPED: "it has no skeleton"})
+    assert report.done == ["清", "𠀀"]
+    assert report.skipped == {stub.SKIPPED: "it has no skeleton", stub.INKLESS: "it came out without ink"}
     assert [editor.state(char) for char in DRAWN] == before
     assert editor.exported() == set(DRAWN + "清𠀀")
     for char in "清𠀀":

@@ -4,6 +4,7 @@ FLAGGED = "錯"
 FLAGGED_LATER = "漸"  # passes at first; every other version is flagged
 UNVARIED = "恆"  # every version is the same
 SKIPPED = "跳"
+INKLESS = "無"
 ECHO = "鏡"  # comes back as the ink of the drawn glyph ECHOED
 ECHOED = "影"
 RAISES = "㜀"

@@ -14,7 +14,7 @@ from fontTools.svgLib.path import parse_path
 import stub_characters as stub
 from hanfill import server
 from hanfill.errors import InputError
-from hanfill.outline import OutlinePen
+from hanfill.outline import EMPTY, OutlinePen
 from hanfill.results import Finding, NewGlyph, Origin, Skipped, Verdict
 
 
@@ -46,6 +46,8 @@ class Filler:
             time.sleep(600 if char == stub.HANGS else 0.05 if char in stub.SLOW else 0)
             if char == stub.SKIPPED:
                 yield Skipped(char, "it has no skeleton")
+            elif char == stub.INKLESS:
+                yield NewGlyph(char, EMPTY, origins)
             elif char == stub.ECHO:
                 yield NewGlyph(char, self.drawn[stub.ECHOED].merged(), origins)
             else:

@@ -86,6 +86,7 @@ def test_the_menu_goes_where_fontforge_will_look(tmp_path):
     assert "python3/hanfill_menu.py is missing" in user.install("--check").stderr
     user.with_menus("python")
     assert not first.exists()
+    assert "portable/python/hanfill_menu.py" in user.install("--check", "--fontforge-config", "portable").stderr
     loaded = user.fontforge("-c", "import hanfill_plugin; print(hanfill_plugin.__file__)")
     assert loaded.stdout.startswith(str(tmp_path / "data/hanfill"))
 

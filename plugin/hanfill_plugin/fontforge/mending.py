@@ -1,4 +1,4 @@
-"""Undoes the tiny loops and spikes that converting and rounding leave in a contour, which `validate` calls crossings."""
+"""Undoes the tiny loops and spikes that converting and rounding leave, which `validate` calls crossings."""
 
 from __future__ import annotations
 
