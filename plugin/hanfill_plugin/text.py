@@ -9,7 +9,16 @@ import sys
 from hanfill_plugin.chinese import CHINESE
 
 TITLE = "hanfill"
-_CHARSET_LABELS = {"gb2312": "GB 2312", "gbk": "GBK", "big5": "Big5", "jisx0208": "JIS X 0208", "ksx1001": "KS X 1001"}
+_CHARSET_LABELS = {
+    "gb2312": "GB 2312",
+    "gbk": "GBK",
+    "big5": "Big5",
+    "jisx0208": "JIS X 0208",
+    "ksx1001": "KS X 1001",
+    "tgh": "通用规范汉字表",
+    "joyo": "常用漢字表 (Jōyō)",
+    "iicore": "IICore",
+}
 _WINDOWS_CHINESE = 4
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 import time
+from string import ascii_lowercase
 from typing import TYPE_CHECKING
 
 import fontforge
@@ -54,7 +55,7 @@ def _with_keys(labels: Iterable[str]) -> Iterator[str]:
     """Each label with a letter underlined, since Tab does not reach a radio button."""
     taken = {"o", "c"}  # OK and Cancel
     for label in labels:
-        key = next((letter for letter in label if letter.isalpha() and letter.lower() not in taken), "")
+        key = next((letter for letter in label if letter.lower() in set(ascii_lowercase) - taken), "")
         taken.add(key.lower())
         yield label.replace(key, "_" + key, 1) if key else label
 
