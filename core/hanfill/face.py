@@ -1,6 +1,7 @@
 """Fast, read-only outlines from a font file, through FreeType. For skeletons and training fonts."""
 
 import ctypes
+import sys
 import threading
 from pathlib import Path
 
@@ -31,6 +32,10 @@ class Face:
         """Zero if the font lacks the character."""
         with _LOCK:
             return self._face.get_char_index(char)
+
+    def code_points(self) -> list[int]:
+        with _LOCK:
+            return [code for code, glyph_id in self._face.get_chars() if glyph_id and code <= sys.maxunicode]
 
     def contours(self, char: str) -> tuple[Array, Array, Array] | None:
         """Points, tags and contour ends as the font stores them; None for a missing, empty or broken glyph."""

@@ -1,13 +1,16 @@
 """The engine's front: drawn outlines in, new outlines out."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 
 from hanfill import licence
+from hanfill.checker.inspector import Inspector
 from hanfill.draft.drafter import Draft, Drafter
 from hanfill.errors import InputError
 from hanfill.generator import Generator
-from hanfill.options import Options
+from hanfill.options import BUILT_IN, Options
 from hanfill.outline import Outline
 from hanfill.parallel import ordered_map
 from hanfill.results import NewGlyph, Skipped
@@ -15,6 +18,7 @@ from hanfill.style import fit_style
 from hanfill.tracing import finish, geometry_faults
 
 MIN_DRAWN = 20
+_ATTEMPTS = 3
 _REUSE_COST = 0.3  # what a donor costs more for each earlier version that used it
 
 
@@ -24,31 +28,50 @@ class Filler:
     def __init__(self, drawn: Mapping[str, Outline], units_per_em: int, options: Options = Options()) -> None:
         if len(drawn) < MIN_DRAWN:
             raise InputError(f"the font has {len(drawn)} drawn Han glyphs; hanfill needs at least {MIN_DRAWN}")
-        self._units_per_em, self._jobs = units_per_em, options.jobs
+        self._units_per_em, self._options = units_per_em, options
         self._generator = None if options.draft_only else Generator(options.model)
         self._style = fit_style(drawn, options)
-        self._drafter = Drafter(drawn, self._style)
+        self._drafter = Drafter(drawn, self._style, options)
+        self._inspector = Inspector(drawn, self._style, options.model)
         self.region = self._style.skeleton.region
-        borrows = not options.source or (self._generator and self._generator.third_party)
+        borrows = BUILT_IN in (options.sources or [BUILT_IN]) or (self._generator and self._generator.third_party)
         self.licence_notice = licence.NOTICE if borrows else licence.OWN_SOURCE_NOTICE
 
     def fill(self, chars: Iterable[str], variant: int = 0) -> Iterator[NewGlyph | Skipped]:
         """One result for each character, in order. Each `variant` turns to other donors."""
-        return ordered_map(lambda char: self._make(char, variant), chars, self._jobs)
+        return ordered_map(lambda char: self._make(char, variant), chars, self._options.jobs)
 
     def _make(self, char: str, variant: int) -> NewGlyph | Skipped:
         drafts = self._drafts(char)
         for _ in range(variant):
-            next(drafts, None)
-        if not (draft := next(drafts, None)):
-            return Skipped(char, "the skeleton font lacks it")
-        ink = self._generator.redraw(draft) if self._generator else draft.ink
-        outline = finish(ink.transformed(self._style.to_square.inverse()), self._units_per_em)
-        return NewGlyph(char, outline, draft.origins, tuple(geometry_faults(outline, self._units_per_em)))
+            self._best_of(char, drafts)
+        return self._best_of(char, drafts)
+
+    def _best_of(self, char: str, drafts: Iterator[Draft]) -> NewGlyph | Skipped:
+        """The next version that passes its checks, or else the least suspicious of a few."""
+        flagged = []
+        reason = "the skeleton font lacks it"
+        for draft in islice(drafts, _ATTEMPTS):
+            if self._options.donors_only and not all(origin.donor for origin in draft.origins):
+                reason = "no drawn glyph has one of its parts"
+                continue
+            suspicion, glyph = self._finish(char, draft)
+            if not glyph.findings:
+                return glyph
+            flagged.append((suspicion, glyph))
+        return min(flagged, key=lambda version: version[0])[1] if flagged else Skipped(char, reason)
 
     def _drafts(self, char: str) -> Iterator[Draft]:
         """Version after version, each shy of the donors used before."""
         used: Counter[str] = Counter()
-        while draft := self._drafter.draft(char, lambda donor: _REUSE_COST * used[donor]):
+        while draft := self._drafter.draft(char, lambda donor, _: _REUSE_COST * used[donor]):
             yield draft
             used.update(draft.donors)
+
+    def _finish(self, char: str, draft: Draft) -> tuple[float, NewGlyph]:
+        ink = self._generator.redraw(draft) if self._generator else draft.ink
+        outline = finish(ink.transformed(self._style.to_square.inverse()), self._units_per_em)
+        findings, suspicion = tuple(geometry_faults(outline, self._units_per_em)), math.inf
+        if not findings and (reading := self._inspector.read(char, outline)):
+            findings, suspicion = self._inspector.findings(reading), reading.suspicion
+        return suspicion, NewGlyph(char, outline, draft.origins, findings, draft.donors)

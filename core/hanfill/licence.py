@@ -1,4 +1,4 @@
-"""What filling means for a font's licence. SIL's OFL FAQ, 1.25: a font made by a model from OFL input is under the OFL."""
+"""What filling means for a font's licence. SIL's OFL FAQ, 1.25: what a model makes from OFL input is under the OFL."""
 
 NOTICE = (
     "Licence: the new glyphs derive from fonts under the SIL Open Font License, "

@@ -84,5 +84,5 @@ class Network:
         self._input, (_, self.channels, self.size, _) = image.name, image.shape
 
     def __call__(self, images: Array) -> list[Array]:
-        """`images` is uint8, shape (channels, size, size). One at a time stays in the cache, and is as fast as a batch."""
+        """`images` is uint8, shape (channels, size, size). One at a time stays within the cache."""
         return [output[0] for output in self._session.run(None, {self._input: images[None].astype("float32") / 255})]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+import cv2
 from threadpoolctl import threadpool_limits
 
 Item = TypeVar("Item")
@@ -17,7 +18,8 @@ def ordered_map(work: Callable[[Item], Result], items: Iterable[Item], jobs: int
     """Results in order, computed only a little ahead of the reader. Closing the iterator stops the work."""
     jobs = jobs or min(os.cpu_count() or 1, _USEFUL_THREADS)
     pending: deque[Future[Result]] = deque()
-    # BLAS's own threads cost more than they save on matrices this small.
+    # The libraries' own threads cost more than they save on arrays this small.
+    cv2.setNumThreads(1)
     with threadpool_limits(1, "blas"), ThreadPoolExecutor(jobs) as pool:
         try:
             for item in items:

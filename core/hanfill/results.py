@@ -28,6 +28,7 @@ class NewGlyph:
     outline: Outline  # in font units
     origins: tuple[Origin, ...]
     findings: tuple[Finding, ...] = ()  # any finding makes it a flagged glyph
+    donors: frozenset[str] = frozenset()  # every drawn glyph that gave ink, if only one stroke
 
 
 @dataclass(frozen=True)

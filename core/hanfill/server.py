@@ -134,6 +134,8 @@ def _options(given: dict[str, Any]) -> Options:
         raise InputError(f"settings.json: unknown region {chosen['region']!r}; choose from {', '.join(REGIONS)}")
     for name in chosen.keys() & {"source", "model"}:
         chosen[name] = Path(chosen[name]).expanduser()
+    if "source" in chosen:
+        chosen["sources"] = (chosen.pop("source"),)
     return Options(**chosen)
 
 

@@ -58,7 +58,7 @@ def fit_style(drawn: Mapping[str, Outline], options: Options) -> Style:
     if options.region not in (None, *REGIONS):
         raise InputError(f"unknown region {options.region!r}; choose from {', '.join(REGIONS)}")
     regions = [options.region] if options.region else _likely_regions(drawn)
-    skeleton = Skeleton(regions[0], options.source) if options.source else shipped_skeleton(regions[0])
+    skeleton = _skeleton(regions[0], options)
     chars = [char for char in shuffled(drawn) if skeleton.glyph_id(char)]
     pairs = [(char, root) for char in chars[:_SAMPLE] if (root := skeleton.glyph(char))]
     if not pairs:
@@ -72,8 +72,8 @@ def fit_style(drawn: Mapping[str, Outline], options: Options) -> Style:
     log_light = np.log(light / np.median(light))
     thinning = (log_light @ np.log(thickness / np.median(thickness)) + 0.02) / (log_light @ log_light + 0.02)
     weight = _fit_weight(skeleton, [char for char, _ in pairs[:12]], thickness[:12])
-    if len(regions) > 1 and not options.source:
-        skeleton = shipped_skeleton(_closest_region(regions, chars, drawn, to_square, weight))
+    if len(regions) > 1 and (region := _closest_region(regions, chars, drawn, to_square, weight)) != regions[0]:
+        skeleton = _skeleton(region, options)
     return Style(
         skeleton,
         to_square,
@@ -83,6 +83,10 @@ def fit_style(drawn: Mapping[str, Outline], options: Options) -> Style:
         float(np.median(light)),
         float(np.clip(thinning, 0, 2)),
     )
+
+
+def _skeleton(region: str, options: Options) -> Skeleton:
+    return Skeleton(region, options.sources) if options.sources else shipped_skeleton(region)
 
 
 def _likely_regions(chars: Mapping[str, Outline]) -> list[str]:

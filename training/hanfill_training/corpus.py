@@ -48,6 +48,11 @@ def entries() -> list[Entry]:
         return [Entry(**row) for row in csv.DictReader(table, delimiter="\t") if row["use"] == "train"]
 
 
+def available(folder: Path) -> list[Entry]:
+    """The fonts that are packed in `folder`."""
+    return [entry for entry in entries() if (folder / (entry.name + SUFFIX)).exists()]
+
+
 def download(entry: Entry, folder: Path) -> Path:
     """The entry's font file, unpacked from its Debian or npm package."""
     kind, package = entry.package.split(":", 1)
@@ -92,7 +97,8 @@ def prepare(folder: Path, glyphs: int = 3000) -> None:
 
 def pack(face: Face, chars: list[str], count: int, path: Path) -> None:
     """Store the first `count` of `chars` that have ink. Steps between points compress far better than points."""
-    kept, contours, points = [], [], 0
+    kept: list[int] = []
+    contours, points = [], 0
     for char in chars:
         if len(kept) < count and points < _POINTS_PER_FONT and (glyph := face.contours(char)):
             kept.append(ord(char))

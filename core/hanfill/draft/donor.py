@@ -90,7 +90,7 @@ class Donor:
             + 0.4 * missing[part.strokes].max()
             + 0.8 * np.linalg.norm(edge.shape - part.edge.shape)
             + 2.0 * max(np.abs(edge.bounds - fitted).max() - stem / 2 - 0.02, 0)
-            + 1.0 * abs(np.log((line.length - bridges.sum() + 0.1) / (wanted @ self._edge.lengths + 0.1)))
+            + 1.0 * abs(np.log((max(line.length - bridges.sum(), 0) + 0.1) / (wanted @ self._edge.lengths + 0.1)))
             + (0.12 + 0.03 * len(bridges) + 3.0 * np.maximum(bridges - 1.3 * stem, 0).sum() if len(bridges) else 0)
         )
         # A glyph drawn heavier than the rest of the font passes that on to its parts.

@@ -9,9 +9,11 @@ import numpy as np
 
 from hanfill.draft.reshaping import carry, fit
 from hanfill.draft.spacing import Placement, extra_gap, space
+from hanfill.draft.steering import Steering
 from hanfill.draft.stock import Offer, Reluctance, Stock
 from hanfill.edge import bounds
-from hanfill.outline import EMPTY, Array, Outline
+from hanfill.options import Options
+from hanfill.outline import Array, Outline
 from hanfill.results import Origin
 from hanfill.skeleton.decomposition import label
 from hanfill.skeleton.glyph import Part
@@ -25,19 +27,21 @@ _MARGIN = 0.008
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    """A glyph in layers, from the most trustworthy to the least. All lie in the unit square, and may overlap."""
+    """A glyph in two layers, and what the generator needs to correct it. All lie in the unit square, and may overlap."""
 
     intact: Outline  # whole pieces of the designer's
-    severed: Outline  # parts cut out of touching ink
-    strokes: Outline  # single drawn strokes, where no part was to be had
-    undrawn: Outline  # the skeleton's own strokes, where nothing drawn is like them
-    skeleton: Outline  # the whole skeleton, in the draft's layout
+    rough: Outline  # parts cut from touching ink; single strokes where there was no part; at worst the skeleton's
+    skeleton: Outline  # the character's skeleton, at the font's weight
+    guide: Outline  # its parts, moved to where the draft has them
+    analogue: (
+        Outline  # the donors' skeleton parts in those places: the ink must change as they do into the guide
+    )
     origins: tuple[Origin, ...]
     donors: frozenset[str]  # of parts and of single strokes
 
     @property
     def ink(self) -> Outline:
-        return Outline.join([self.intact, self.severed, self.strokes, self.undrawn])
+        return Outline.join([self.intact, self.rough])
 
 
 class _Choice(NamedTuple):
@@ -46,18 +50,20 @@ class _Choice(NamedTuple):
 
 
 class Drafter:
-    def __init__(self, drawn: Mapping[str, Outline], style: Style) -> None:
+    def __init__(self, drawn: Mapping[str, Outline], style: Style, options: Options = Options()) -> None:
         self.style = style
         self.stock = Stock(drawn, style)
+        self._steering = Steering(self.stock, drawn, style.skeleton.region, options)
 
     @cached_property
     def _extra_gap(self) -> float:
         return extra_gap(self.stock.sample(32))
 
-    def draft(self, char: str, reluctance: Reluctance = lambda _: 0.0) -> Draft | None:
+    def draft(self, char: str, reluctance: Reluctance = lambda *_: 0.0) -> Draft | None:
         """None if the skeleton lacks the character."""
         if not (root := self.style.skeleton.glyph(char)):
             return None
+        reluctance = self._steering.with_bans(reluctance)
         _, choices = self._choose(root, reluctance)
         layout = self.stock.layout(root, reluctance)
         placements = [placement for choice in choices for placement in self._place(choice, root, layout, reluctance)]
@@ -70,8 +76,11 @@ class Drafter:
 
     def _choose(self, part: Part, reluctance: Reluctance) -> tuple[float, list[_Choice]]:
         """The cheapest of three ways: one donor, each half by itself, or stroke by stroke."""
+        if pinned := self._steering.pinned(part):
+            return 0.0, [_Choice(part, [Offer(0.0, pinned)])]
         best = _BY_STROKE_COST, [_Choice(part, [])]
-        if (offers := self.stock.parts_like(part, reluctance)) and offers[0].cost < best[0]:
+        offers = [] if self._steering.holds_pin(part) else self.stock.parts_like(part, reluctance)
+        if offers and offers[0].cost < best[0]:
             best = offers[0].cost, [_Choice(part, offers)]
         if best[0] > _GOOD_ENOUGH and part.halves:
             _, first, second = part.halves
@@ -89,7 +98,7 @@ class Drafter:
     def _place(self, choice: _Choice, root: Part, layout: Array | None, reluctance: Reluctance) -> list[Placement]:
         part, offers = choice
         if not offers:
-            strokes = [part.stroke(number) for number in np.flatnonzero(part.strokes)]
+            strokes = [part.stroke(number) for number in np.flatnonzero(part.strokes).tolist()]
             found = [self.stock.strokes_like(stroke, reluctance) for stroke in strokes]
             return [
                 Placement(stroke, like[0].cutting if like else None, _usual_box(stroke, root, layout), by_stroke=True)
@@ -107,29 +116,28 @@ class Drafter:
 
     def _draw(self, char: str, placements: list[Placement], origins: tuple[Origin, ...]) -> Draft:
         skeleton = self.style.skeleton.outline(char, self.style.weight)
-        intact, severed, strokes, undrawn, guides = [], [], [], [], []
+        intact: list[Outline] = []
+        rough, guides, analogues = [], [], []
         for placement in placements:
-            part, cutting = placement.part, placement.cutting
-            guide = skeleton.select(np.flatnonzero(part.strokes[part.glyph.stroke_of_contour]))
-            guides.append(fit(guide, part.bounds, placement.box, np.full(2, self.style.thickness)))
+            part, cutting, box = placement.part, placement.cutting, placement.box
+            guides.append(_carried(part, box))
             if not cutting:
-                undrawn.append(guides[-1])
+                own = skeleton.select(np.flatnonzero(part.strokes[part.glyph.stroke_of_contour]))
+                rough.append(fit(own, part.bounds, box, np.full(2, self.style.thickness)))
                 continue
-            usual = self.style.expected_thickness(part.thickness)
+            analogues.append(_carried(cutting.part, box))
             stems = self.style.stems * cutting.thickness / self.style.thickness
-            weight = float(np.clip(usual / cutting.thickness, 0.7, 1.4))
-            whole, cut = (
-                fit(ink, cutting.fitted, placement.box, stems, weight) if ink else EMPTY
-                for ink in (cutting.intact, cutting.severed)
-            )
-            if placement.by_stroke:
-                strokes += whole, cut
-            else:
-                intact.append(whole)
-                severed.append(cut)
+            weight = float(np.clip(self.style.expected_thickness(part.thickness) / cutting.thickness, 0.7, 1.4))
+            for ink, layer in ((cutting.intact, rough if placement.by_stroke else intact), (cutting.severed, rough)):
+                if ink:
+                    layer.append(fit(ink, cutting.fitted, box, stems, weight))
         donors = frozenset(placement.cutting.donor for placement in placements if placement.cutting)
         join = Outline.join
-        return Draft(join(intact), join(severed), join(strokes), join(undrawn), join(guides), origins, donors)
+        return Draft(join(intact), join(rough), skeleton, join(guides), join(analogues), origins, donors)
+
+
+def _carried(part: Part, box: Array) -> Outline:
+    return part.outline.with_points(carry(part.outline.points, part.bounds, box))
 
 
 def _usual_box(part: Part, root: Part, layout: Array | None) -> Array:

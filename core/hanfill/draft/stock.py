@@ -14,13 +14,22 @@ from hanfill.skeleton.decomposition import descendants
 from hanfill.skeleton.glyph import Part
 from hanfill.style import Style, shuffled, tidy
 
-Reluctance = Callable[[str], float]  # added to the cost of a donor's parts; infinity rules the donor out
+Reluctance = Callable[[str, Part], float]  # added to the cost of a donor's part; infinity rules it out
 
 _SAME_FORM = {"⺝": "月", "⺼": "月", "𤣩": "王", "⺌": "小"}
 _PER_POSITION = 32
 _STROKE_DONORS = 500
 _TRIED = 6
 _OTHER_SHAPE = 0.8  # parts further apart than this are different forms, whatever their names
+
+
+def form(name: str) -> str:
+    """One name for components that are written alike."""
+    return _SAME_FORM.get(name, name)
+
+
+def same_shape(part: Part, other: Part) -> bool:
+    return bool(np.linalg.norm(part.edge.shape - other.edge.shape) <= _OTHER_SHAPE)
 
 
 class Offer(NamedTuple):
@@ -42,7 +51,7 @@ class Stock:
         self._places: dict[str, dict[tuple[int, ...], list[str]]] = defaultdict(lambda: defaultdict(list))
         for char in self._chars:
             for name, path in descendants(char, style.skeleton.region):
-                self._places[_SAME_FORM.get(name, name)][path].append(char)
+                self._places[form(name)][path].append(char)
         self._root = cache(style.skeleton.glyph)
         self.donor = cache(self._make_donor)
         self._shelf = cache(self._make_shelf)
@@ -76,7 +85,7 @@ class Stock:
 
     def parts_like(self, part: Part, reluctance: Reluctance) -> list[Offer]:
         """Drawn parts of the same name and form, cheapest first."""
-        if not (shelf := self._shelf(_SAME_FORM.get(part.name, part.name))):
+        if not (shelf := self._shelf(form(part.name))):
             return []
         unlike = np.linalg.norm(shelf.shapes - part.edge.shape, axis=1)
         stretch = np.abs(np.log(box_scale(shelf.boxes, part.bounds)))
@@ -112,7 +121,7 @@ class Stock:
                 or (len(offers) > 2 and cost - 0.1 > min(o.cost for o in offers))
             ):
                 break
-            extra = reluctance(char)
+            extra = reluctance(char, part)
             if extra < np.inf and (donor := self.donor(char)) and (cutting := donor.cutting(part)):
                 offers.append(Offer(float(cost) + extra + cutting.doubt - self.usual_doubt, cutting))
         return sorted(offers, key=lambda offer: offer.cost)
@@ -131,6 +140,7 @@ class Stock:
         own = np.array([first.bounds, second.bounds])
         shifts = [np.zeros_like(own)]
         for n in ((boxes - own) ** 2).sum(axis=(1, 2, 3)).argsort(kind="stable")[:8] if chars else ():
-            if reluctance(chars[n]) < np.inf and (donor := self.donor(chars[n])) and (halves := donor.root.halves):
+            donor = self.donor(chars[n])
+            if donor and reluctance(donor.char, donor.root) < np.inf and (halves := donor.root.halves):
                 shifts.append(np.array([donor.fitted(halves[1]), donor.fitted(halves[2])]) - boxes[n])
         return own + np.mean(shifts, axis=0)

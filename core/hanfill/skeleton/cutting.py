@@ -17,7 +17,7 @@ class Template(NamedTuple):
     """What a component looks like alone."""
 
     share: float  # grows with the length of its edge
-    count: int  # of strokes
+    strokes: int
     shape: Array | None  # None if it has no glyph of its own
 
 
@@ -33,7 +33,7 @@ def cut(part: Part, split: Split, template: Callable[[str], Template]) -> Halves
     costs = _layout_costs(split.operator, boxes, centres, firsts)
     costs += 0.07 * ((firsts @ part.glyph.touching[np.ix_(numbers, numbers)].astype(np.float32)) * ~firsts).sum(axis=1)
     for side, expected in zip((firsts, ~firsts), templates):
-        costs += 0.25 * np.abs(side.sum(axis=1) - expected.count) / np.sqrt(expected.count + 1)
+        costs += 0.25 * np.abs(side.sum(axis=1) - expected.strokes) / np.sqrt(expected.strokes + 1)
     lengths = part.glyph.lengths[numbers]
     costs += 0.5 * np.abs(
         firsts @ lengths / lengths.sum() - templates[0].share / (templates[0].share + templates[1].share)

@@ -1,18 +1,14 @@
 """Which components a character is made of, from Andrew West's BabelStone IDS.
 
 A component's name is a character, or an ideographic description sequence where it has no character of its own.
-The table has a line per character: the character, then one sequence, or one for each region.
 """
 
-import lzma
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
-from hanfill.options import REGIONS
+from hanfill.skeleton.tables import DECOMPOSITIONS
 
-TABLE = Path(__file__).with_name("decompositions.txt.xz")
 UNENCODED = 0xE000  # BabelStone's numbered components become private-use characters from here
 BESIDE, ABOVE, OVERLAID = "⿰", "⿱", "⿻"
 # The edges along which the first component encloses the second: left, bottom, right, top.
@@ -37,11 +33,6 @@ class Split(NamedTuple):
     second: str
 
 
-@cache
-def _table() -> dict[str, str]:
-    return {line[0]: line[1:] for line in lzma.decompress(TABLE.read_bytes()).decode().split("\n")}
-
-
 def _operands(sequence: str) -> Iterator[str]:
     start, needed = 1, 1
     for end, symbol in enumerate(sequence[1:], 2):
@@ -54,10 +45,7 @@ def _operands(sequence: str) -> Iterator[str]:
 @cache
 def split(name: str, region: str) -> Split | None:
     """The two components of `name`, or None if it is indivisible. Three in a row count as one and two."""
-    sequence = name
-    if len(name) == 1:
-        forms = _table().get(name, name).split(" ")
-        sequence = forms[REGIONS.index(region) % len(forms)]
+    sequence = DECOMPOSITIONS.get(name, region) or name
     if len(sequence) == 1:
         return None
     first, *rest = _operands(sequence)

@@ -27,10 +27,6 @@ class Strokes:
         edge = Polyline(outline).edge(SPACING)
         self.whole_edge = Edge(edge.points, edge.normals, edge.lengths, self.stroke_of_contour[edge.owner])
 
-    def ink(self, strokes: Array) -> Outline:
-        """The outline of the strokes chosen by a mask."""
-        return self.outline.select(np.flatnonzero(strokes[self.stroke_of_contour]))
-
     @cached_property
     def edge(self) -> Edge:
         """The edge that shows: without the stretches buried in another stroke."""
@@ -118,6 +114,10 @@ class Part:
                 return None
             part = part.halves[2] if step else part.halves[1]
         return part
+
+    @cached_property
+    def outline(self) -> Outline:
+        return self.glyph.outline.select(np.flatnonzero(self.strokes[self.glyph.stroke_of_contour]))
 
     @cached_property
     def edge(self) -> Edge:

@@ -1,0 +1,72 @@
+"""Running the checker's network on a glyph, and deciding how much suspicion this font may arouse."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from hanfill.checker.components import Label
+from hanfill.checker.inputs import FAULTS, SIZE, glyph_image, reference_image
+from hanfill.checker.reading import Reading
+from hanfill.model import Manifest, Network, locate
+from hanfill.options import REGIONS
+from hanfill.outline import Array, Outline
+from hanfill.results import Finding
+from hanfill.skeleton.font import Skeleton, shipped_skeleton
+from hanfill.style import Style, shuffled
+
+_LEAST_THRESHOLD, _GREATEST_THRESHOLD = 0.0, 5.0
+_SAMPLE = 200
+
+
+class Inspector:
+    def __init__(self, drawn: Mapping[str, Outline], style: Style, model: Path | None) -> None:
+        self._drawn, self._style = drawn, style
+        manifest = Manifest.read("checker", locate("checker", model))
+        self._network = Network(manifest)
+        names = [str(label).partition(" ") for label in manifest.get("labels", list)]
+        self.labels: dict[Label, int] = {(name, position): n for n, (name, _, position) in enumerate(names)}
+        shapes = [
+            output.shape[:1]
+            for output in self._network(np.zeros((self._network.channels, self._network.size, self._network.size)))
+        ]
+        if (self._network.channels, self._network.size, shapes) != (2, SIZE, [(len(self.labels),), (len(FAULTS),)]):
+            raise manifest.damaged("its network is not a checker with these labels")
+
+    def read(self, char: str, outline: Outline) -> Reading | None:
+        """What the network makes of a glyph in font units; None if no skeleton has the character.
+
+        A glyph that does not pass as its font's regional form is tried as the other regions' forms.
+        """
+        image = glyph_image(outline.transformed(self._style.to_square))
+        own = self._style.skeleton
+        shipped = [shipped_skeleton(region) for region in dict.fromkeys((own.region, *REGIONS))]
+        best, tried = None, {0}
+        for skeleton in shipped if own in shipped else [*shipped, own]:
+            if (form := skeleton.glyph_id(char)) not in tried:
+                tried.add(form)
+                reading = self._read_as(char, image, skeleton)
+                best = best.unless_cleared_by(reading) if best else reading
+                if best.suspicion < _LEAST_THRESHOLD:
+                    break
+        return best
+
+    def _read_as(self, char: str, image: Array, skeleton: Skeleton) -> Reading:
+        components, maps = self._network(np.stack([image, reference_image(skeleton, char)]))
+        return Reading.of(char, skeleton, self.labels, components, maps)
+
+    @cached_property
+    def threshold(self) -> float:
+        """Handwriting and display faces stray further from the skeleton, so each font's own glyphs set the bar.
+
+        It is extrapolated from the sounder three quarters, so that a font full of errors does not excuse them.
+        """
+        readings = (self.read(char, self._drawn[char]) for char in shuffled(self._drawn)[:_SAMPLE])
+        middle, upper = np.quantile([reading.suspicion for reading in readings if reading] or [0], [0.4, 0.75])
+        return float(np.clip(upper + 2.0 * (upper - middle), _LEAST_THRESHOLD, _GREATEST_THRESHOLD))
+
+    def findings(self, reading: Reading) -> tuple[Finding, ...]:
+        if reading.suspicion < _LEAST_THRESHOLD or reading.suspicion < self.threshold:
+            return ()
+        return (reading.finding(self._style.to_square.inverse()),)

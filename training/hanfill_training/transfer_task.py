@@ -1,0 +1,137 @@
+"""Training the transfer network and its discriminator jointly."""
+
+import copy
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from hanfill.outline import Array
+from hanfill_training.export import export
+from hanfill_training.loop import follow, mixed_precision
+from hanfill_training.pictures import sheet
+from hanfill_training.transfer import Discriminator, TransferNet
+
+Samples = dict[str, Tensor]  # "images" and "flows", as transfer_samples makes them, and "fonts"
+_LAYOUT_WEIGHT = 12.0
+_CRITIC_JOINS = 0.25  # of the way through: before that it would only cost time
+
+
+@dataclass(frozen=True)
+class TransferSettings:
+    batch: int = 16
+    rate: float = 1e-3
+    positive_weight: float = 1.0  # the paper's lambda
+    adversarial: float = 0.4  # the discriminator's pull on the pixels, as a share of the cross entropy's
+
+
+class TransferTask:
+    def __init__(self, network: TransferNet, samples: Samples, held_back: Samples, settings: TransferSettings) -> None:
+        self._samples, self._held_back, self._settings = samples, held_back, settings
+        self._device, self._config = samples["images"].device, network.config
+        self._network, self.average = network, copy.deepcopy(network).eval()
+        self._critic = Discriminator(network.config, int(samples["fonts"].max()) + 1)
+        self.networks = nn.ModuleDict({"network": network, "average": self.average, "critic": self._critic})
+        self.networks.to(self._device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.optimizers: dict[str, torch.optim.Optimizer] = {
+            "network": torch.optim.AdamW(network.parameters(), settings.rate, (0.8, 0.99), weight_decay=0.1),
+            "critic": torch.optim.Adam(self._critic.parameters(), settings.rate / 4, (0.5, 0.99)),
+        }
+
+    def step(self, progress: float) -> dict[str, Tensor]:
+        chosen = torch.randint(len(self._samples["images"]), (self._settings.batch,), device=self._device)
+        images, flows = self._samples["images"][chosen], self._samples["flows"][chosen].float()
+        if self._config.drafted:
+            images, flows = _turned(images, flows, progress)
+        images = images / 255
+        self.networks.zero_grad()
+        with mixed_precision(self._device):
+            logits, *flow = self._network(images[:, :-2])
+        pixels = logits.detach().requires_grad_()
+        losses = {"pixels": self._cross_entropy(pixels, images[:, -2:-1])}
+        (pull,) = torch.autograd.grad(losses["pixels"], pixels)
+        if self._settings.adversarial and (progress > _CRITIC_JOINS or not self._config.drafted):
+            losses["critic"], losses["fooling"], push = self._criticise(
+                pixels, images[:, -1:], self._samples["fonts"][chosen]
+            )
+            # Weighed by the gradients' sizes, one setting suits every font and every stage of training.
+            pull = pull + push * (self._settings.adversarial * pull.norm() / (push.norm() + 1e-12))
+        total = (logits * pull).sum()
+        if flow:
+            losses["layout"] = _layout_error(flow[0], flows, images)
+            total = total + _LAYOUT_WEIGHT * losses["layout"]
+        total.backward()
+        nn.utils.clip_grad_norm_(self._network.parameters(), 1.0)
+        for optimizer in self.optimizers.values():
+            optimizer.step()
+        follow(self.average, self._network, max(0.004, 0.2 * (1 - progress) ** 12))
+        return losses
+
+    def _cross_entropy(self, logits: Tensor, target: Tensor) -> Tensor:
+        weight = torch.full((), self._settings.positive_weight, device=self._device)
+        return F.binary_cross_entropy_with_logits(logits, target, pos_weight=weight)
+
+    def _criticise(self, logits: Tensor, real: Tensor, fonts: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The discriminator's loss, whose gradients it keeps; the generator's loss; and that one's gradient."""
+        # A little noise, or the faint grey that a sigmoid leaves on white would give every fake away.
+        both = torch.cat([real, logits.sigmoid()])
+        with mixed_precision(self._device):
+            on_real, on_fake = self._critic(both + 0.06 * torch.randn_like(both), fonts.repeat(2)).chunk(2)
+        critic_loss, fooling = F.softplus(-on_real).mean() + F.softplus(on_fake).mean(), F.softplus(-on_fake).mean()
+        (push,) = torch.autograd.grad(fooling, logits, retain_graph=True)
+        critic_loss.backward(inputs=list(self._critic.parameters()))
+        return critic_loss, fooling, push
+
+    @torch.no_grad()
+    def review(self) -> tuple[dict[str, float], Array]:
+        rows, batch = [], self._settings.batch
+        for stored, flows in zip(self._held_back["images"].split(batch), self._held_back["flows"].split(batch)):
+            images = stored / 255
+            logits, *flow = self.average(images[:, :-2])
+            row = {"held_pixels": F.mse_loss(logits.sigmoid(), images[:, -2:-1])}
+            if flow:  # below 1, it does better than leaving the draft as it is
+                row["held_pixels_to_draft"] = row["held_pixels"] / F.mse_loss(_draft(images), images[:, -2:-1])
+                row["held_layout_to_draft"] = _layout_error(flow[0], flows, images) / _layout_error(
+                    0 * flow[0], flows, images
+                )
+            rows.append(row)
+        shown = self._held_back["images"][:: max(len(self._held_back["images"]) // 10, 1)][:10] / 255
+        made = self.average(shown[:, :-2])[0].sigmoid()
+        picture = sheet(torch.cat([_draft(shown) if self._config.drafted else shown[:, :1], made, shown[:, -1:]], 1))
+        return {name: torch.stack([row[name] for row in rows]).mean().item() for name in rows[0]}, picture
+
+    def export(self, folder: Path, third_party: bool, training: dict[str, Any]) -> None:
+        config = self._config
+        fields = {
+            "inputs": config.inputs,
+            "third_party": third_party,
+            "config": asdict(config),
+            "training": training | asdict(self._settings),
+        }
+        export(self.average, "generator", (len(config.inputs), config.size, config.size), fields, folder)
+
+
+def _draft(images: Tensor) -> Tensor:
+    return images[:, -4:-2].sum(1, keepdim=True).clamp(max=1)
+
+
+def _layout_error(flow: Tensor, wanted: Tensor, images: Tensor) -> Tensor:
+    """How far the draft's ink ends up from the designer's, on average, as a share of the square."""
+    wanted = F.interpolate(wanted.float(), flow.shape[-2:], mode="bilinear")
+    ink = F.adaptive_avg_pool2d(_draft(images), flow.shape[-1]).sqrt()
+    return (((flow - wanted).square().sum(1, keepdim=True) + 1e-6).sqrt() * ink).sum() / ink.sum()
+
+
+def _turned(images: Tensor, flows: Tensor, progress: float) -> tuple[Tensor, Tensor]:
+    """Mirrored, transposed and shifted at random, so that it must copy from its inputs what it cannot memorise."""
+    if torch.rand(()) < (0.8 if progress < 0.8 else 0.4):
+        for axis, component in ((3, 0), (2, 1)):
+            if torch.rand(()) < 0.5:
+                images, flows = images.flip(axis), flows.flip(axis)
+                flows[:, component] *= -1
+        if torch.rand(()) < 0.5:
+            images, flows = images.transpose(2, 3), flows.transpose(2, 3).flip(1)
+    return images.roll(torch.randint(-1, 2, (2,)).tolist(), (2, 3)), flows
