@@ -47,7 +47,7 @@ def shuffled(chars: Iterable[str]) -> list[str]:
 
 
 def tidy(drawn: Outline) -> Outline:
-    """A drawn glyph without overlaps, outer contours counter-clockwise."""
+    """A glyph without overlaps, outer contours counter-clockwise."""
     try:
         return drawn.merged()
     except pathops.PathOpsError:  # overlaps only make a glyph a poorer donor
@@ -95,7 +95,7 @@ def _likely_regions(chars: Mapping[str, Outline]) -> list[str]:
         region: len(set(charset(name)).intersection(chars)) / len(chars) for region, name in REGION_CHARSETS.items()
     }
     best = max(shares.values())
-    return [region for region in REGIONS if best < 0.9 or shares[region] > best - 0.03]
+    return [region for region in REGIONS if best < 0.9 or shares[region] > best - 0.03 - 1 / len(chars)]
 
 
 def _closest_region(
@@ -140,7 +140,7 @@ def _commonest_slope(slopes: Array, lengths: Array, limit: float) -> float:
     if not near.any():
         return 0.0
     grid = np.linspace(-limit, limit, 61)
-    slope = grid[(np.exp(-(((slopes - grid[:, None]) / 0.04) ** 2)) @ lengths).argmax()]
+    slope = grid[(np.exp(-(((slopes - grid[:, None]) / 0.07) ** 2)) @ lengths).argmax()]
     for width in (0.04, 0.02, 0.01, 0.01):
         weights = lengths * np.exp(-(((slopes - slope) / width) ** 2)) + 1e-12
         slope = weights @ slopes / weights.sum()
@@ -150,7 +150,8 @@ def _commonest_slope(slopes: Array, lengths: Array, limit: float) -> float:
 def _fit_weight(skeleton: Skeleton, chars: list[str], thickness: Array) -> int:
     stops = (100, 300, 500, 700, 900)
     ratios = [
-        np.median([Polyline(skeleton.outline(char, stop)).thickness for char in chars] / thickness) for stop in stops
+        np.median([Polyline(tidy(skeleton.outline(char, stop))).thickness for char in chars] / thickness)
+        for stop in stops
     ]
     exact = np.interp(1, ratios, stops)
     return min(WEIGHTS, key=lambda weight: abs(weight - exact))

@@ -54,6 +54,7 @@ def _parser() -> argparse.ArgumentParser:
     checker.add_argument(
         "--preset", choices=["paper"], help="reproduce the paper's experiment instead, and print its table"
     )
+    checker.add_argument("--font", type=Path, help="for --preset paper: a Japanese font (default: Ume Mincho)")
     return parser
 
 

@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from hanfill_training import corpus as font_corpus
-from hanfill_training import shipped
+from hanfill_training import paper_checker, shipped
 from hanfill_training.loop import Budget, best_device
 from hanfill_training.transfer_config import TransferConfig
 from hanfill_training.transfer_task import TransferSettings
@@ -27,6 +27,16 @@ def base(options: Namespace) -> int:
 
 
 def checker(options: Namespace) -> int:
+    if options.preset == "paper":
+        folder = options.corpus or _cached_corpus()
+        print(
+            paper_checker.reproduce(
+                options.font or paper_checker.default_font(folder),
+                _budget(options, len(paper_checker.PAPER)),
+                options.output,
+            )
+        )
+        return 0
     shipped.train_checker(_run(options, "checker", batch=768 if best_device().type == "cuda" else 64))
     print(f"Wrote the checker to {options.output}. Use it with: hanfill check --model {options.output}")
     return 0
@@ -36,9 +46,11 @@ def _cached_corpus() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "hanfill" / "corpus"
 
 
-def _budget(options: Namespace) -> Budget:
+def _budget(options: Namespace, networks: int = 1) -> Budget:
     return (
-        Budget(steps=options.steps, seed=options.seed) if options.steps else Budget(options.minutes, seed=options.seed)
+        Budget(steps=options.steps, seed=options.seed)
+        if options.steps
+        else Budget(options.minutes / networks, seed=options.seed)
     )
 
 

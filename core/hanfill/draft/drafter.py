@@ -27,15 +27,13 @@ _MARGIN = 0.008
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    """A glyph in two layers, and what the generator needs to correct it. All lie in the unit square, and may overlap."""
+    """A glyph in two layers, and what the generator needs to correct it. All lie in the unit square."""
 
     intact: Outline  # whole pieces of the designer's
     rough: Outline  # parts cut from touching ink; single strokes where there was no part; at worst the skeleton's
     skeleton: Outline  # the character's skeleton, at the font's weight
     guide: Outline  # its parts, moved to where the draft has them
-    analogue: (
-        Outline  # the donors' skeleton parts in those places: the ink must change as they do into the guide
-    )
+    analogue: Outline  # the donors' skeleton parts in those places: the ink must change as they do
     origins: tuple[Origin, ...]
     donors: frozenset[str]  # of parts and of single strokes
 

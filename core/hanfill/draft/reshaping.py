@@ -38,10 +38,19 @@ def thicken(outline: Outline, by: Array) -> Outline:
     ahead[stuck], behind[outline.following[stuck]] = ahead[outline.following[stuck]], behind[stuck]
     # Each point goes where its two shifted legs meet. The damping keeps a sharp tip from shooting off.
     pull = ahead * (ahead**2 @ by)[:, None] + behind * (behind**2 @ by)[:, None]
-    xx, yy = (ahead**2 + behind**2 + 0.03).T
+    xx, yy = (ahead**2 + behind**2).T + 0.003 + 0.04 * np.maximum(-(ahead * behind).sum(axis=1), 0)
     xy = ahead.prod(axis=1) + behind.prod(axis=1)
     shift = np.column_stack([yy * pull[:, 0] - xy * pull[:, 1], xx * pull[:, 1] - xy * pull[:, 0]])
-    return outline.with_points(outline.points + shift / (xx * yy - xy**2)[:, None])
+    shift /= (xx * yy - xy**2)[:, None]
+    # The ends of a leg shorter than their shift would pass each other and leave a loop, so they move together.
+    ahead_bond = np.exp(-((lengths / (1.5 * np.abs(by).max() + 1e-12)) ** 2))[:, None]
+    preceding = outline.following.argsort()
+    behind_bond = ahead_bond[preceding]
+    for _ in range(3):
+        shift = (shift + ahead_bond * shift[outline.following] + behind_bond * shift[preceding]) / (
+            1 + ahead_bond + behind_bond
+        )
+    return outline.with_points(outline.points + shift)
 
 
 def shear(slant: float, tilt: float) -> Transform:

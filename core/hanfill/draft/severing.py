@@ -56,8 +56,13 @@ class Severing:
         if not runs:
             return EMPTY, np.zeros(0)
         points = self._outline.points
-        gaps = np.linalg.norm(points[[run[-1] for run in runs], None] - points[[run[0] for run in runs]], axis=2)
-        order, successor = linear_sum_assignment(gaps)
+        first, second, last_but_one, last = (points[[run[at] for run in runs]] for at in (0, 1, -2, -1))
+        spans = first - last[:, None]  # (from, to, xy)
+        gaps = np.linalg.norm(spans, axis=2)
+        leaving, entering = (way / (np.hypot(*way.T)[:, None] + 1e-12) for way in (last - last_but_one, second - first))
+        # Where strokes cross, capping each arm is as short as joining the arms; but an edge carries straight on.
+        onward = (spans * (leaving[:, None] + entering)).sum(axis=2)
+        order, successor = linear_sum_assignment(gaps - 0.38 * onward)
         contours, unused = [], set(range(len(runs)))
         while unused:
             run, chain = min(unused), []

@@ -1,0 +1,124 @@
+"""Outlines, their edges, and the operations that drafting performs on them."""
+
+import numpy as np
+import pytest
+from fontTools.misc.transform import Transform
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import sample_fonts as samples
+from hanfill.draft.reshaping import fit
+from hanfill.draft.severing import Severing
+from hanfill.edge import Polyline, pieces
+from hanfill.face import Face
+from hanfill.generator import keep_agreed
+from hanfill.outline import Outline, OutlinePen
+from hanfill.raster import render
+from hanfill.settling import settle
+
+quick = settings(derandomize=True, max_examples=30, deadline=None)
+glyphs = st.sampled_from(samples.DRAWN).map(
+    lambda char: samples.outline(char).transformed(Transform(0.001, 0, 0, 0.001, 0, 0.12))
+)
+
+
+def rectangle(left, bottom, right, top):
+    pen = OutlinePen()
+    pen.moveTo((left, bottom))
+    for point in (right, bottom), (right, top), (left, top):
+        pen.lineTo(point)
+    pen.closePath()
+    return pen.outline()
+
+
+def ladder():
+    """Two stems 0.06 wide and two rungs 0.03 high."""
+    stems = [rectangle(x, 0.2, x + 0.06, 0.8) for x in (0.2, 0.7)]
+    return Outline.join(stems + [rectangle(0.2, y, 0.76, y + 0.03) for y in (0.3, 0.6)]).merged()
+
+
+def levels(outline, axis):
+    """The distinct coordinates along an axis, to within a third of a font unit."""
+    values = np.sort(outline.points[:, axis])
+    return values[np.diff(values, prepend=-1) > 0.0003]
+
+
+@quick
+@given(glyphs)
+def test_an_outline_survives_a_pen_and_two_reversals(outline):
+    for copy in Outline.of(outline), outline.reversed().reversed():
+        assert np.array_equal(copy.points, outline.points)
+        assert np.array_equal(copy.on_curve, outline.on_curve)
+    assert np.allclose(outline.reversed().areas, -outline.areas)
+
+
+@quick
+@given(glyphs)
+def test_pixels_and_polyline_agree_on_the_area_and_normals_point_out(outline):
+    line, image = Polyline(outline), render(outline, 400)
+    assert image.mean() / 255 == pytest.approx(line.area, rel=0.01)
+    edge = line.edge(0.03)
+    x, y = ((edge.points - 0.005 * edge.normals) * 400).astype(int).T
+    assert (image[399 - y, x] > 127).mean() > 0.97
+
+
+def test_a_hole_belongs_to_the_nearest_contour_around_it():
+    rings = [rectangle(n, n, 1 - n, 1 - n) for n in (0.1, 0.2, 0.3, 0.4)]
+    nested = Outline.join([rings[3].reversed(), rings[0], rings[2], rings[1].reversed()])
+    assert pieces(nested).tolist() == [1, 0, 1, 0]
+
+
+def test_freetype_and_fonttools_read_the_same_quadratic_glyph(half_drawn):
+    face = Face(half_drawn)
+    for char in "江说花":
+        assert samples.gap(face.outline(char), samples.outline(char)).max() < 0.08
+    assert not face.outline("清")
+
+
+@quick
+@given(st.floats(0.6, 1.3), st.floats(0.6, 1.3))
+def test_a_scaled_part_keeps_its_stroke_widths_and_its_points(across, up):
+    box = np.array([[0.2, 0.2], [0.76, 0.8]])
+    scaled = fit(ladder(), box, box * (across, up), np.array([0.06, 0.03]))
+    assert np.diff(levels(scaled, 0))[[0, 2]] == pytest.approx(0.06, abs=0.002)
+    assert np.diff(levels(scaled, 1))[[1, 3]] == pytest.approx(0.03, abs=0.001)
+    assert len(scaled.points) == len(ladder().points)
+
+
+@quick
+@given(st.floats(0.25, 0.7), st.floats(0.25, 0.7), st.booleans())
+def test_either_stroke_of_a_cross_can_be_taken_out_whole(x, y, wants_stem):
+    stem, bar = rectangle(x, 0.1, x + 0.05, 0.9), rectangle(0.1, y, 0.9, y + 0.05)
+    cross = Outline.join([stem, bar]).merged()
+    line = Polyline(cross)
+    edge = line.edge(0.035)
+    on_stem = np.abs(edge.points[:, 0] - x - 0.025) < 0.03
+    taken, bridges = Severing(cross, line, edge).take(np.array([0]), (on_stem == wants_stem).astype(float))
+    assert np.abs(render(taken, 100).astype(int) - render(stem if wants_stem else bar, 100)).max() < 8
+    assert bridges == pytest.approx([0.05, 0.05], abs=1e-4)
+
+
+@quick
+@given(st.integers(0, 1000))
+def test_settling_keeps_stems_upright_and_nearly_as_wide(seed):
+    flow = np.random.default_rng(seed).normal(0, 0.012, (2, 6, 6)).astype(np.float32)
+    settled = settle(ladder(), flow)
+    assert len(levels(settled, 0)) == len(levels(ladder(), 0))
+    assert np.diff(levels(settled, 0))[[0, 2]] == pytest.approx(0.06, abs=0.003)
+
+
+def test_settling_moves_each_piece_as_the_flow_says():
+    two = Outline.join([rectangle(0.1, 0.2, 0.2, 0.8), rectangle(0.7, 0.2, 0.8, 0.8)])
+    flow = np.zeros((2, 24, 24), np.float32)
+    flow[:, :, 12:] = 0.02
+    assert settle(two, flow).points - two.points == pytest.approx(
+        np.repeat([[0, 0], [0.02, -0.02]], 4, axis=0), abs=1e-4
+    )
+
+
+def test_the_designers_curves_stay_only_where_the_generator_agrees():
+    same, shortened, new = rectangle(0.1, 0.1, 0.2, 0.9), rectangle(0.4, 0.1, 0.5, 0.6), rectangle(0.7, 0.1, 0.8, 0.9)
+    intact = Outline.join([same, rectangle(0.4, 0.1, 0.5, 0.9)])
+    kept, rest = keep_agreed(intact, render(Outline.join([same, shortened, new]), 192))
+    assert np.array_equal(kept.points, same.points)
+    assert np.array_equal(rest, render(Outline.join([shortened, new]), 192))
