@@ -68,9 +68,8 @@ def main() -> None:
         ("fill", checked - len(open_font(args.font).drawn), fill),
         ("check", checked, check),
     ):
-        print(
-            f"| {name} | {count} | {seconds:.0f} | {count / seconds:.0f} | {count / seconds / bare:.2f} | {memory:.0f} MB |"
-        )
+        rate = count / seconds
+        print(f"| {name} | {count} | {seconds:.0f} | {rate:.0f} | {rate / bare:.2f} | {memory:.0f} MB |")
 
 
 if __name__ == "__main__":

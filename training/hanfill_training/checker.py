@@ -25,8 +25,9 @@ class _Residual(nn.Module):
 class CheckerNet(nn.Module):
     """Names a glyph's components from the glyph alone, and maps where it departs from the skeleton's strokes."""
 
-    def __init__(self, labels: int, width: int = 16) -> None:
+    def __init__(self, labels: int, width: int) -> None:
         super().__init__()
+        self.width = width
         fine, coarse = 6 * width, 12 * width
         self.fine = nn.Sequential(
             _conv(1, width, 2, 5),

@@ -167,7 +167,11 @@ class CheckerTask:
         return caught, sheet(torch.cat(self._pairs(self._held_back, worst, worst < 0)[:2], 1))
 
     def export(self, folder: Path, training: dict[str, Any]) -> None:
-        fields = {"training": training | {"batch": self._batch}, "labels": [" ".join(label) for label in self._labels]}
+        fields = {
+            "width": self.average.width,
+            "training": training | {"batch": self._batch},
+            "labels": [" ".join(label) for label in self._labels],
+        }
         export(self.average, "checker", (2, SIZE, SIZE), fields, folder)
 
 

@@ -52,6 +52,9 @@ def _parser() -> argparse.ArgumentParser:
     checker = commands.add_parser("checker", help="train the component checker on the open training fonts")
     _add_corpus_run(checker, glyphs=300_000)
     checker.add_argument(
+        "--width", type=_positive(int), default=16, help="channels of the first layer (default: %(default)s)"
+    )
+    checker.add_argument(
         "--preset", choices=["paper"], help="reproduce the paper's experiment instead, and print its table"
     )
     checker.add_argument("--font", type=Path, help="for --preset paper: a Japanese font (default: Ume Mincho)")

@@ -37,7 +37,7 @@ def checker(options: Namespace) -> int:
             )
         )
         return 0
-    shipped.train_checker(_run(options, "checker", batch=768 if best_device().type == "cuda" else 64))
+    shipped.train_checker(_run(options, "checker", batch=768 if best_device().type == "cuda" else 64), options.width)
     print(f"Wrote the checker to {options.output}. Use it with: hanfill check --model {options.output}")
     return 0
 

@@ -20,7 +20,7 @@ from hanfill_training.loop import Budget, Record, best_device, train
 from hanfill_training.shards import Job
 from hanfill_training.transfer import TransferNet
 from hanfill_training.transfer_config import TransferConfig
-from hanfill_training.transfer_task import TransferSettings, TransferTask
+from hanfill_training.transfer_task import TransferSettings, TransferTask, load_generator
 
 # Cursive hands do not write the skeleton's strokes, and these display faces draw each stroke as several lines.
 _UNLIKE_THE_SKELETON = frozenset({"liu-jian-mao-cao-400", "kouzan-sousyo", "kouzan-gyosho", "rampart-one", "train-one"})
@@ -66,19 +66,17 @@ def checker_jobs(run: Run) -> tuple[list[Job], list[Job]]:
 
 def train_generator(run: Run, config: TransferConfig, settings: TransferSettings) -> None:
     torch.manual_seed(run.budget.seed)
-    network = TransferNet(config)
-    if run.start_from:
-        load_weights(network, Manifest.read("generator", run.start_from))
-    samples, held_back = _samples(run, partial(transfer_samples.corpus_samples, config), generator_jobs, 1)
+    network = load_generator(run.start_from) if run.start_from else TransferNet(config)
+    samples, held_back = _samples(run, partial(transfer_samples.corpus_samples, network.config), generator_jobs, 1)
     task = TransferTask(network, samples, held_back, settings)
     task.export(run.output, True, _provenance(train(task, run.budget, run.work), samples))
 
 
-def train_checker(run: Run) -> None:
+def train_checker(run: Run, width: int) -> None:
     torch.manual_seed(run.budget.seed)
     manifest = Manifest.read("checker", run.start_from) if run.start_from else None
     labels = [tuple(label.split(" ")) for label in manifest.get("labels", list)] if manifest else vocabulary()
-    network = CheckerNet(len(labels))
+    network = CheckerNet(len(labels), manifest.get("width", int) if manifest else width)
     if manifest:
         load_weights(network, manifest)
     samples, held_back = _samples(run, checker_samples.corpus_samples, checker_jobs, checker_samples.SAMPLES_PER_GLYPH)

@@ -9,11 +9,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from hanfill.model import Manifest
 from hanfill.outline import Array
-from hanfill_training.export import export
+from hanfill_training.export import export, load_weights
 from hanfill_training.loop import follow, mixed_precision
 from hanfill_training.pictures import sheet
 from hanfill_training.transfer import Discriminator, TransferNet
+from hanfill_training.transfer_config import TransferConfig
 
 Samples = dict[str, Tensor]  # "images" and "flows", as transfer_samples makes them, and "fonts"
 _LAYOUT_WEIGHT = 12.0
@@ -112,6 +114,19 @@ class TransferTask:
             "training": training | asdict(self._settings),
         }
         export(self.average, "generator", (len(config.inputs), config.size, config.size), fields, folder)
+
+
+def load_generator(folder: Path) -> TransferNet:
+    manifest = Manifest.read("generator", folder)
+    fields = {
+        key: tuple(value) if isinstance(value, list) else value for key, value in manifest.get("config", dict).items()
+    }
+    try:
+        network = TransferNet(TransferConfig(**fields))
+    except (TypeError, ValueError, IndexError, RuntimeError) as error:
+        raise manifest.damaged(f"its config describes no network ({error})") from error
+    load_weights(network, manifest)
+    return network
 
 
 def _draft(images: Tensor) -> Tensor:

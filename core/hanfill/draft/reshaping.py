@@ -42,14 +42,13 @@ def thicken(outline: Outline, by: Array) -> Outline:
     xy = ahead.prod(axis=1) + behind.prod(axis=1)
     shift = np.column_stack([yy * pull[:, 0] - xy * pull[:, 1], xx * pull[:, 1] - xy * pull[:, 0]])
     shift /= (xx * yy - xy**2)[:, None]
-    # The ends of a leg shorter than their shift would pass each other and leave a loop, so they move together.
-    ahead_bond = np.exp(-((lengths / (1.5 * np.abs(by).max() + 1e-12)) ** 2))[:, None]
-    preceding = outline.following.argsort()
-    behind_bond = ahead_bond[preceding]
-    for _ in range(3):
-        shift = (shift + ahead_bond * shift[outline.following] + behind_bond * shift[preceding]) / (
-            1 + ahead_bond + behind_bond
-        )
+    # The ends of a very short leg would pass each other and leave a loop, so they move together.
+    for _ in range(4):
+        flipped = np.flatnonzero(((legs + shift[outline.following] - shift) * legs).sum(axis=1) < 0.2 * lengths**2)
+        if not len(flipped):
+            break
+        ends = outline.following[flipped]
+        shift[flipped] = shift[ends] = (shift[flipped] + shift[ends]) / 2
     return outline.with_points(outline.points + shift)
 
 
