@@ -21,5 +21,5 @@ with tempfile.TemporaryDirectory() as folder:
     command = Path(sys.executable).with_name("hanfill")
     arguments = [EXAMPLES / "HalfKai.ttf", "--text-file", poem, "--keep-flagged", "-o", output]
     subprocess.run([command, "fill", *arguments], check=True)
-    lacking = set(hanfill.select(text_files=[poem])) - set(open_font(output).drawn)
+    lacking = set(hanfill.select(text_files=[poem])) - set(open_font(output).inked)
     assert not lacking, f"the filled font lacks {lacking}"

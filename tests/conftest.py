@@ -1,6 +1,9 @@
+from functools import cache
+
 import pytest
 
 import sample_fonts
+import sample_formats
 from hanfill.cli import main
 
 
@@ -22,3 +25,9 @@ def run_hanfill(capsys):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def sample(tmp_path_factory):
+    """Gives the path of one of `sample_formats.FORMATS`. Shared, so never write to it."""
+    return cache(lambda name: sample_formats.build(name, tmp_path_factory.mktemp("format")))

@@ -49,7 +49,7 @@ def flagging(monkeypatch):
 
 
 def added(path, **options):
-    return set(open_font(path, **options).drawn) - set(DRAWN)
+    return set(open_font(path, **options).inked) - set(DRAWN)
 
 
 def test_a_default_fill(run_hanfill, half_drawn, tmp_path):
@@ -66,7 +66,7 @@ def test_a_default_fill(run_hanfill, half_drawn, tmp_path):
 
 def test_new_glyphs_are_the_characters_asked_for(fill, output):
     fill("--text", MISSING, "--keep-flagged")
-    drawn = open_font(output).drawn
+    drawn = open_font(output).inked
     for char in MISSING:
         gaps = {other: samples.gap(drawn[char], samples.outline(other)).mean() for other in MISSING}
         assert min(gaps, key=gaps.get) == char
@@ -84,7 +84,7 @@ def test_a_production_font_keeps_its_tables_and_passes_the_sanitizer(fill, outpu
 def test_the_example(run_hanfill, output):
     font, poem = EXAMPLES / "HalfKai.ttf", EXAMPLES / "poem.txt"
     assert run_hanfill("fill", font, "--text-file", poem, "--keep-flagged", "-o", output)[0] == 0
-    assert set(open_font(font).drawn) | set(hanfill.select(text_files=[poem])) == set(open_font(output).drawn)
+    assert set(open_font(font).drawn) | set(hanfill.select(text_files=[poem])) == set(open_font(output).inked)
 
 
 def test_selectors_add_up(fill, output, tmp_path):

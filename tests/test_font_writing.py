@@ -60,7 +60,7 @@ def extended(tmp_path):
 
 def test_all_that_the_font_held_is_unchanged(extended):
     before, after = extended(samples.production())
-    assert set(after.reader.keys()) == set(before.reader.keys()) - {"DSIG"}
+    assert set(after.reader.keys()) == set(before.reader.keys()) - {"DSIG"} | {"meta"}
     for tag in "GSUB", "GPOS", "GDEF", "name", "fpgm", "prep", "gasp":
         assert after.reader[tag] == before.reader[tag]
     names = before.getGlyphOrder()

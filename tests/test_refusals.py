@@ -38,7 +38,8 @@ def refused(run_hanfill, half_drawn, tmp_path, monkeypatch):
         (["absent.ttf", "--text", "清"], "cannot read absent.ttf"),
         ([".", "--text", "清"], "cannot read ."),
         ([__file__, "--text", "清"], "not a TrueType, OpenType or WOFF font"),
-        (["font.ufo", "--text", "清"], "is a font source"),
+        (["font.ufo", "--text", "清"], "cannot read font.ufo"),
+        (["font.designspace", "--text", "清"], "name one of its UFOs"),
         (["font.ttf", "--text", "清", "--font-number", "1"], "holds one font"),
         (["font.ttf", "--text", "Latin かな"], "no Han characters"),
         (["font.ttf", "--text", ""], "no Han characters"),
@@ -60,13 +61,12 @@ def test_check_needs_han_glyphs(refused):
 
 
 def test_fonts_that_cannot_be_filled(refused):
-    samples.cff().save("cff.otf")
-    assert "CFF outlines" in refused("fill", "cff.otf", "--text", "清")
     variable = samples.truetype()
     FontBuilder(font=variable).setupFvar([("wght", 100, 400, 900, "Weight")], [])
     variable.save("variable.ttf")
     assert "varLib.instancer" in refused("fill", "variable.ttf", "--text", "清")
-    assert "at most 65,535" in refused("fill", "font.ttf", "--unicodes", "3400-9FFF,20000-2EBE0")
+    too_many = refused("fill", "font.ttf", "--unicodes", "3400-9FFF,20000-2EBE0")
+    assert "at most 65,535" in too_many and "--supplement" in too_many
 
 
 @pytest.mark.parametrize("tag", ["head", "cmap", "hmtx", "loca", "glyf", "vmtx", "OS/2", "post"])

@@ -104,7 +104,7 @@ def test_any_list_gives_han_or_an_explanation(listed):
 def test_text_as_people_save_it(tmp_path):
     path = tmp_path / "字 表.txt"
     path.write_bytes("\ufeffTo do:\r\n1. 清，永\r\n2. 清\U000e0100\r\n".encode())
-    assert select(text_files=[path]) == "永清"
+    assert select(text_files=[path]) == "永清" + "清\U000e0100"
 
 
 @pytest.mark.parametrize("encoding", ["gb18030", "big5", "utf-16"])

@@ -9,13 +9,28 @@ from hanfill.options import Options
 from hanfill.selection import select
 
 if TYPE_CHECKING:
-    from hanfill.api import check, fill
-    from hanfill.reports import CheckReport, FillReport
+    from hanfill.api import accept, check, evaluate, fill, plan
+    from hanfill.reports import AcceptReport, CheckReport, FillReport
 
-__all__ = ["CHARSETS", "CheckReport", "FillReport", "InputError", "Options", "charset", "check", "fill", "select"]
+__all__ = [
+    "CHARSETS",
+    "AcceptReport",
+    "CheckReport",
+    "FillReport",
+    "InputError",
+    "Options",
+    "accept",
+    "charset",
+    "check",
+    "evaluate",
+    "fill",
+    "plan",
+    "select",
+]
 
 # These need numpy and fontTools, which `hanfill --help` should not wait for.
-_ON_DEMAND = {"check": "api", "fill": "api", "CheckReport": "reports", "FillReport": "reports"}
+_ON_DEMAND = dict.fromkeys(("accept", "check", "evaluate", "fill", "plan"), "api")
+_ON_DEMAND |= dict.fromkeys(("AcceptReport", "CheckReport", "FillReport"), "reports")
 
 if not TYPE_CHECKING:
 

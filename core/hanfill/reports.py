@@ -6,7 +6,7 @@ from typing import Any
 
 from hanfill.results import Finding, Origin, Skipped, Verdict
 
-CHECK_JSON_VERSION = 1
+JSON_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -27,11 +27,35 @@ class FillReport:
     held_back: tuple[MadeGlyph, ...]  # worst first
     skipped: tuple[Skipped, ...]
     already_drawn: str
+    unreviewed: str = ""  # selected, made by an earlier fill, and left as they were
+    refreshed: str = ""  # those of `written` that replace an unreviewed glyph
+    caution: str = ""
 
     @property
     def complete(self) -> bool:
         """Whether the output has every selected character."""
         return not self.held_back and not self.skipped
+
+    def as_json(self) -> dict[str, Any]:
+        def made(glyph: MadeGlyph, status: str) -> dict[str, Any]:
+            origins = [asdict(origin) for origin in glyph.origins]
+            return _entry(glyph.char, status) | {"findings": _findings(glyph), "origins": origins}
+
+        glyphs = [
+            *(made(glyph, "held-back") for glyph in self.held_back),
+            *(_entry(glyph.char, "skipped") | {"reason": glyph.reason} for glyph in self.skipped),
+            *(made(glyph, "written") for glyph in sorted(self.written, key=worst_first)),
+        ]
+        texts = ("region", "licence_notice", "already_drawn", "unreviewed", "refreshed")
+        fields = {name: getattr(self, name) for name in texts}
+        return {"version": JSON_VERSION, "output": str(self.output), **fields, "glyphs": glyphs}
+
+
+@dataclass(frozen=True)
+class AcceptReport:
+    output: Path
+    accepted: str
+    unreviewed: str  # all that are left in the font
 
 
 @dataclass(frozen=True)
@@ -43,16 +67,24 @@ class CheckReport:
 
     def as_json(self) -> dict[str, Any]:
         glyphs = [
-            {"char": verdict.char, "unicode": code_point(verdict.char), "status": verdict.status}
-            | {"findings": [asdict(finding) for finding in worst_findings_first(verdict)]}
+            _entry(verdict.char, verdict.status)
+            | {"findings": _findings(verdict)}
             | ({"reason": verdict.reason} if verdict.status == "skip" else {})
             for verdict in (*self.flagged, *self.skipped, *self.passed)
         ]
-        return {"version": CHECK_JSON_VERSION, "region": self.region, "glyphs": glyphs}
+        return {"version": JSON_VERSION, "region": self.region, "glyphs": glyphs}
 
 
-def code_point(char: str) -> str:
-    return f"U+{ord(char):04X}"
+def code_points(text: str) -> str:
+    return " ".join(f"U+{ord(char):04X}" for char in text)
+
+
+def _entry(char: str, status: str) -> dict[str, Any]:
+    return {"char": char, "unicode": code_points(char), "status": status}
+
+
+def _findings(glyph: MadeGlyph | Verdict) -> list[dict[str, Any]]:
+    return [asdict(finding) for finding in worst_findings_first(glyph)]
 
 
 def worst_first(glyph: MadeGlyph | Verdict) -> tuple[float, str]:

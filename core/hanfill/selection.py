@@ -19,6 +19,9 @@ _ITEM = re.compile(
 )
 _COMMENT_OR_BULLET = re.compile(r"(?<!&)#.*|^\W*[-*•]\s")
 _LIKE_A_CODE_POINT = re.compile(r"\W*(?:u\+|0x|\\u|(?:uni|u)?[0-9])", re.IGNORECASE)
+_SELECTOR = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+_SEQUENCE = re.compile(f".{_SELECTOR.pattern}")
+MAX_LIST_BYTES = 64 * 2**20
 _DECIMAL_LIST = 4  # this many five-digit numbers with no letter among them are hardly hexadecimal
 
 
@@ -31,16 +34,20 @@ def select(
     unicodes_files: Iterable[str | Path] = (),
     encoding: str = "utf-8",
 ) -> str:
-    """The Han characters that all the selectors name together, in code point order. Raises InputError."""
+    """The Han characters that all the selectors name together, in code point order. Raises InputError.
+
+    Any variation sequences follow them, each a character and its selector.
+    """
     chosen = [charset(name) for name in charsets]
     for text in texts:
-        if any("\ud800" <= char <= "\udfff" for char in text):
+        if re.search("[\ud800-\udfff]", text):
             raise InputError("--text is not in this terminal's encoding; use --text-file with --encoding")
         chosen.append(text)
-    chosen += (_read(Path(path), encoding) for path in text_files)
+    chosen += (read_text(Path(path), encoding) for path in text_files)
     chosen += (parse_code_points(listed, "--unicodes") for listed in unicodes)
-    chosen += (parse_code_points(_read(Path(path), encoding), str(path)) for path in unicodes_files)
-    return han_of("".join(chosen))
+    chosen += (parse_code_points(read_text(Path(path), encoding), str(path)) for path in unicodes_files)
+    text = "\n".join(chosen)
+    return han_of(text) + "".join(sequences_of(text))
 
 
 def han_of(chars: Iterable[str]) -> str:
@@ -51,17 +58,25 @@ def han_of(chars: Iterable[str]) -> str:
     return han
 
 
+def sequences_of(text: str) -> list[str]:
+    """The variation sequences of Han in `text`, each once, in code point order."""
+    return sorted(sequence for sequence in set(_SEQUENCE.findall(text)) if is_han(sequence[0]))
+
+
 def parse_code_points(text: str, origin: str) -> str:
     """The characters that a list of code points and ranges stands for. `origin` names the list in errors."""
     lines = [_COMMENT_OR_BULLET.sub("", line) for line in text.splitlines()]
     ranges: set[range] = set()
+    sequences = []
     for number, line in enumerate(lines, 1):
         if not ranges and len(lines) > 1 and _is_heading(line):
             continue
         try:
-            ranges.update(_ranges(line))
+            listed = _ranges(line)
         except ValueError as error:
             raise InputError(f"{origin}{f', line {number}' if len(lines) > 1 else ''}: {error}") from None
+        ranges.update(listed)
+        sequences += sequences_of("".join(chr(codes[0]) if len(codes) == 1 else " " for codes in listed))
     words = [word for line in lines for word in re.findall(r"[\w+#]*[0-9][\w+]*", line)]
     if len(words) >= _DECIMAL_LIST and all(_is_decimal_han(word) for word in words):
         raise InputError(
@@ -70,12 +85,18 @@ def parse_code_points(text: str, origin: str) -> str:
     chosen = bytearray(sys.maxunicode + 1)
     for codes in ranges:
         chosen[codes.start : codes.stop] = b"\1" * len(codes)
-    return "".join(chr(found.start()) for found in re.finditer(b"\1", chosen))
+    chars = "".join(chr(found.start()) for found in re.finditer(b"\1", chosen))
+    return _SELECTOR.sub("", chars) + "".join(sequences)
 
 
-def _read(path: Path, encoding: str) -> str:
+def read_text(path: Path, encoding: str) -> str:
+    """Raises InputError."""
     try:
-        return path.read_text(encoding)  # a byte order mark is passed over like any other character that is not Han
+        with path.open("rb") as file:
+            data = file.read(MAX_LIST_BYTES + 1)
+        if len(data) > MAX_LIST_BYTES:
+            raise InputError(f"{path} is too large: the limit is {MAX_LIST_BYTES >> 20} MB")
+        return data.decode(encoding)  # a byte order mark is passed over like any other character that is not Han
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     except LookupError as error:
@@ -91,7 +112,7 @@ def _ranges(line: str) -> list[range]:
     ranges = [_range(item) for item in items if not item["other"]]
     for word in filter(None, (item["other"] for item in items)):
         # Lists often show the character beside its code point.
-        if not (len(word) == 1 and any(ord(word) in codes for codes in ranges)):
+        if not (len(_SELECTOR.sub("", word)) == 1 and any(ord(word[0]) in codes for codes in ranges)):
             hint = "for characters, use --text or --text-file" if any(map(is_han, word)) else "write it like U+6C38"
             raise ValueError(f"{word[:30]!r} is not a code point; {hint}")
     return ranges

@@ -13,6 +13,7 @@ _FULL, _LAST_RESORT, _VARIATION_SEQUENCES = 12, 13, 14  # subtable formats
 _TWO_BYTE_FORMATS = (2, 4, 6)
 _UNICODE, _WINDOWS = 0, 3  # platforms
 _LAST_BMP = 0xFFFF
+_MOST_MAPPED, _MOST_SUBTABLES = 2 * 0x110000 + 4 * 0x10000, 64
 _BRIDGE = 4  # a segment of format 4 costs as many bytes as four characters do
 _WINDOWS_CODECS = {2: "cp932", 3: "gbk", 4: "cp950", 5: "cp949", 6: "johab"}  # supersets of those that fontTools names
 
@@ -25,14 +26,39 @@ def unicode_map(font: TTFont) -> dict[int, str]:
     return merged
 
 
+def check_extent(table: bytes) -> None:
+    """Raise ValueError if a raw table's ranges are absurd. fontTools would spell them all out, and never finish."""
+    count = int.from_bytes(table[2:4])
+    offsets = {offset for _, _, offset in struct.iter_unpack(">HHL", table[4 : 4 + 8 * count])}
+    extent = count
+    for offset in offsets:
+        kind = int.from_bytes(table[offset : offset + 2])
+        if kind in (_FULL, _LAST_RESORT):
+            groups = int.from_bytes(table[offset + 12 : offset + 16])
+            ranges = struct.iter_unpack(">3L", table[offset + 16 : offset + 16 + 12 * groups])
+            extent += sum(max(last - first + 1, 0) for first, last, _ in ranges)
+        elif kind == 4 and (segments := int.from_bytes(table[offset + 6 : offset + 8]) // 2):
+            words = struct.unpack_from(f">{2 * segments + 1}H", table, offset + 14)
+            extent += sum(max(last - first + 1, 0) for last, first in zip(words, words[segments + 1 :]))
+        if extent > _MOST_MAPPED or count > _MOST_SUBTABLES:
+            raise ValueError("it maps more characters than Unicode has")
+
+
+def sequences(font: TTFont) -> dict[str, str | None]:
+    """Each variation sequence's glyph, or None where that is the glyph of its base character."""
+    return {
+        chr(base) + chr(selector): name
+        for subtable in font["cmap"].tables
+        if subtable.format == _VARIATION_SEQUENCES
+        for selector, bases in subtable.uvsDict.items()
+        for base, name in bases
+    }
+
+
 def uses(font: TTFont) -> Counter[str]:
     """How many characters and variation sequences lead to each glyph."""
     pairs = {pair for subtable in _unicode_subtables(font) for pair in subtable.cmap.items()}
-    counts = Counter(name for _, name in pairs)
-    for subtable in font["cmap"].tables:
-        if subtable.format == _VARIATION_SEQUENCES:
-            counts.update(name for sequences in subtable.uvsDict.values() for _, name in sequences if name)
-    return counts
+    return Counter(name for _, name in (*pairs, *sequences(font).items()) if name)
 
 
 def extend(font: TTFont, additions: Mapping[int, str]) -> None:

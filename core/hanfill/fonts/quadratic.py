@@ -11,11 +11,11 @@ import pathops
 from fontTools.cu2qu import curve_to_quadratic
 from fontTools.ttLib.tables._g_l_y_f import flagOnCurve, flagXsame, flagXShort, flagYsame, flagYShort
 
+from hanfill.fonts.cubic import SLIVER, merged_if_crossing
 from hanfill.outline import Array, Outline
 
 _TOLERANCE = 0.001  # em
 _LEAST_TOLERANCE = 0.75  # units; rounding moves a point about as far
-_SLIVER = 2  # square units; a contour this small is a leftover of rounding
 _REPAIRS = 3
 
 
@@ -26,7 +26,7 @@ def truetype_glyph(outline: Outline, units_per_em: int) -> bytes | None:
     tolerance = max(_TOLERANCE * units_per_em, _LEAST_TOLERANCE)
     splines = _Splines.of(outline, tolerance)
     for _ in range(_REPAIRS):
-        if not (splines and (merged := splines.merged_if_crossing())):
+        if not (splines and (merged := merged_if_crossing(splines.path(), len(splines.ends)))):
             break
         splines = _Splines.of(merged, tolerance)
     return splines.packed() if splines else None
@@ -100,20 +100,7 @@ class _Splines:
         points, on_curve, (before, after) = self.points, self.on_curve, self.neighbours
         repeated = on_curve & on_curve[before] & (points == points[before]).all(axis=1)
         areas = np.add.reduceat(points[:, 0] * points[after, 1] - points[:, 1] * points[after, 0], self.starts) / 2
-        return self.without(repeated | np.repeat(abs(areas) <= _SLIVER, self.ends - self.starts))
-
-    def merged_if_crossing(self) -> Outline | None:
-        """The same ink without overlaps, if conversion has pushed edges that were a hair apart across each other."""
-        path = self.path()
-        try:
-            merged = pathops.simplify(path, fix_winding=True, keep_starting_points=False)
-        except pathops.PathOpsError:
-            return None
-        area = path.area
-        change = abs(merged.area - area)
-        crossing = len(merged) != len(self.ends) or change > _SLIVER
-        # A large change is no hairline but a slip of Skia's, and the overlap is the lesser harm.
-        return Outline.of(merged) if crossing and change < 0.02 * area else None
+        return self.without(repeated | np.repeat(abs(areas) <= SLIVER, self.ends - self.starts))
 
     def path(self) -> pathops.Path:
         """Built directly, in a quarter of the time that a pen takes."""
