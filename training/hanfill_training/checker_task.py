@@ -20,8 +20,9 @@ from hanfill.skeleton.font import shipped_skeleton
 from hanfill.style import REGION_CHARSETS
 from hanfill_training.checker import CheckerNet
 from hanfill_training.checker_samples import SOUND
+from hanfill_training.devices import mixed_precision, replicated
 from hanfill_training.export import export
-from hanfill_training.loop import follow, mixed_precision
+from hanfill_training.loop import follow
 from hanfill_training.pictures import sheet
 
 Samples = dict[str, Tensor]  # as checker_samples makes them
@@ -101,9 +102,10 @@ class CheckerTask:
         self._labels, self._samples, self._held_back, self._batch = labels, samples, held_back, batch
         self._device = samples["images"].device
         self._references = References(torch.cat([_keys(samples), _keys(held_back)]), labels, self._device)
-        self._network, self.average = network, copy.deepcopy(network).eval()
+        self.average = copy.deepcopy(network).eval()
         self.networks = nn.ModuleDict({"network": network, "average": self.average})
         self.networks.to(self._device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self._network = replicated(network)
         rate = 3e-3 * (batch / 512) ** 0.5
         self.optimizers: dict[str, torch.optim.Optimizer] = {
             "network": torch.optim.AdamW(network.parameters(), rate, (0.9, 0.99), weight_decay=0.05)

@@ -12,6 +12,7 @@ import numpy as np
 import onnx
 import torch
 from onnx import helper, numpy_helper
+from safetensors import SafetensorError
 from safetensors.torch import load, save
 from torch import nn
 
@@ -31,10 +32,15 @@ def export(network: nn.Module, name: str, shape: tuple[int, int, int], fields: d
         write_atomically(folder / file, data)
 
 
+def copy_network(name: str, source: Path, folder: Path) -> None:
+    for suffix in (".onnx", ".safetensors", ".json"):
+        write_atomically(folder / (name + suffix), (source / (name + suffix)).read_bytes())
+
+
 def load_weights(network: nn.Module, manifest: Manifest) -> None:
     try:
         network.load_state_dict(load(manifest.file(".safetensors")))
-    except RuntimeError as error:
+    except (RuntimeError, SafetensorError) as error:
         raise manifest.damaged("its weights do not fit the network that it describes") from error
 
 

@@ -3,38 +3,37 @@
 import json
 import math
 import signal
+import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
-from typing import Protocol
+from typing import Any, Protocol
 
 import torch
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from hanfill.errors import InputError
 from hanfill.files import write_atomically
 from hanfill.outline import Array
-from hanfill_training.pictures import write_image
+from hanfill_training import checkpoint
+from hanfill_training.checkpoint import Learner, Record
+from hanfill_training.devices import best_device, largest, processes, rank
+from hanfill_training.pictures import curves, write_image
 
-CHECKPOINT_FORMAT = "1"
 _WARM_UP = 0.02
+_CURVE_POINTS = 100
+_LARGEST_WEIGHT = torch.finfo(torch.half).max  # as they are exported
 
 
 class Diverged(Exception):
-    """The losses stopped being finite."""
+    """The losses or the weights stopped being finite."""
 
 
-class Task(Protocol):
-    networks: nn.ModuleDict  # all that is saved
-    optimizers: dict[str, torch.optim.Optimizer]
-
+class Task(Learner, Protocol):
     def step(self, progress: float) -> dict[str, Tensor]:
         """Learn from one batch, and return its losses. `progress` runs from 0 to 1."""
 
@@ -51,26 +50,8 @@ class Budget:
     seed: int = 0
     save_seconds: float = 60
 
-
-@dataclass
-class Record:
-    steps: int = 0
-    seconds: float = 0
-    history: list[dict[str, float]] = field(default_factory=list)
-
-    def progress(self, budget: Budget) -> float:
-        return max(self.steps / budget.steps, self.seconds / 60 / budget.minutes)
-
-
-def best_device() -> torch.device:
-    if torch.cuda.is_available():
-        torch.backends.cudnn.benchmark = True
-        return torch.device("cuda")
-    return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
-
-
-def mixed_precision(device: torch.device) -> torch.autocast:
-    return torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda")
+    def progress(self, record: Record) -> float:
+        return min(max(record.steps / self.steps, record.seconds / 60 / self.minutes), 1)
 
 
 @torch.no_grad()
@@ -81,92 +62,107 @@ def follow(average: nn.Module, network: nn.Module, rate: float) -> None:
     torch._foreach_lerp_(slow, fast, rate)
 
 
-def train(task: Task, budget: Budget, folder: Path) -> Record:
-    """Train until the budget is spent, counting earlier runs in `folder`. Ctrl+C saves, then raises."""
+def train(task: Task, budget: Budget, folder: Path, keep: Callable[[Record], None] = lambda _: None) -> Record:
+    """Train until the budget is spent, counting earlier runs in `folder`. Ctrl+C saves, then raises.
+
+    The leader calls `keep` when `task` holds the final weights; if the run diverges, those of its last checkpoint.
+    """
     folder.mkdir(parents=True, exist_ok=True)
-    checkpoint = folder / "checkpoint.safetensors"
+    record = checkpoint.restore(task, folder)
+    if budget.progress(record) == 1:
+        say(f"The run in {folder} is finished already; give it more minutes or steps to train on.")
+    elif record.steps:
+        say(f"Resuming at step {record.steps}.")
+    try:
+        _run(task, budget, record, folder)
+    except Diverged:
+        good = checkpoint.restore(task, folder)
+        if good.steps and not rank():
+            keep(good)
+        kept = f"the last good weights, of step {good.steps}, are kept" if good.steps else "it had no good weights yet"
+        raise Diverged(f"training diverged by step {record.steps}; {kept}") from None
+    if not rank():
+        keep(record)
+    return record
+
+
+def provenance(record: Record, samples: dict[str, Tensor]) -> dict[str, Any]:
+    """How a network was trained, for its manifest."""
+    device = samples["images"].device
+    return {
+        "device": torch.cuda.get_device_name(device) if device.type == "cuda" else device.type,
+        "processes": processes(),
+        "minutes": round(record.seconds / 60, 1),
+        "steps": record.steps,
+        "fonts": len(samples["fonts"].unique()),
+        "samples": len(samples["images"]),
+    }
+
+
+def say(news: str) -> None:
+    if not rank():
+        tqdm.write(news, sys.stderr)
+
+
+def _run(task: Task, budget: Budget, record: Record, folder: Path) -> None:
     rates = [(group, group["lr"]) for optimizer in task.optimizers.values() for group in optimizer.param_groups]
-    record = _restore(task, checkpoint) if checkpoint.exists() else Record()
     losses: dict[str, list[Tensor]] = defaultdict(list)
-    saved_at = record.seconds
-    layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
-    bar = tqdm(desc="training", total=1, initial=min(record.progress(budget), 1), bar_format=layout, mininterval=5)
+    origin, saved_at, progress = time.monotonic() - record.seconds, record.seconds, budget.progress(record)
+    bar = tqdm(desc=f"training on {best_device().type}", total=1, disable=bool(rank()) or None, leave=False,
+               bar_format="{desc}: {percentage:3.0f}%|{bar}|{postfix}", mininterval=1, miniters=0)  # fmt: skip
     with _deferred_interrupt() as interrupted, bar:
-        while (progress := record.progress(budget)) < 1:
-            started = time.monotonic()
-            torch.manual_seed(budget.seed * 1_000_003 + record.steps)
+        while progress < 1:
+            torch.manual_seed(budget.seed * 1_000_003 + record.steps * processes() + rank())
             for group, rate in rates:
                 group["lr"] = rate * min(0.1 + progress / _WARM_UP, 1, 0.02 + (1 - progress) / 0.6)
             for name, loss in task.step(progress).items():
                 losses[name].append(loss.detach())
             record.steps += 1
-            record.seconds += time.monotonic() - started
-            bar.update(max(min(record.progress(budget), 1) - bar.n - 1e-9, 0))
-            stopping = interrupted.is_set()
-            if stopping or record.progress(budget) >= 1 or record.seconds - saved_at > budget.save_seconds:
-                bar.set_postfix(_report(task, record, losses, folder))
-                _save(task, record, checkpoint)
+            record.seconds, stopping = largest(time.monotonic() - origin, interrupted.is_set())
+            before, progress = progress, budget.progress(record)
+            left = f"{tqdm.format_interval(record.seconds * (1 - progress) / progress)} left"
+            bar.n, bar.postfix = progress, left
+            bar.update(0)
+
+            saving = stopping or progress == 1 or record.seconds - saved_at > budget.save_seconds
+            if saving or int(before * _CURVE_POINTS) < int(progress * _CURVE_POINTS):
+                figures = _checked({name: torch.stack(values).mean().item() for name, values in losses.items()}, task)
+                losses.clear()
+                record.history.append({"step": record.steps, **figures})
+            if saving:
+                _save(task, record, folder)
                 saved_at = record.seconds
-                if stopping:
-                    raise KeyboardInterrupt
-    return record
+                shown = ", ".join(f"{name} {value:.4g}" for name, value in record.history[-1].items() if name != "step")
+                say(f"{progress:.0%}, step {record.steps}, {left}: {shown}")
+            if stopping:
+                raise KeyboardInterrupt
 
 
-def _report(task: Task, record: Record, losses: dict[str, list[Tensor]], folder: Path) -> dict[str, float]:
-    means = {name: torch.stack(values).mean().item() for name, values in losses.items()}
-    losses.clear()
-    weights_sound = all(parameter.isfinite().all() for parameter in task.networks.parameters())
-    if not weights_sound or not all(map(math.isfinite, means.values())):
-        raise Diverged(f"training diverged by step {record.steps}; the checkpoint in {folder} is the last good one")
+def _checked(figures: dict[str, float], task: Task) -> dict[str, float]:
+    weights = torch.stack([parameter.detach().abs().max() for parameter in task.networks.parameters()])
+    sound = bool(weights.max() < _LARGEST_WEIGHT) and all(map(math.isfinite, figures.values()))
+    if largest(not sound)[0]:
+        raise Diverged
+    return figures
+
+
+def _save(task: Task, record: Record, folder: Path) -> None:
     figures, sheet = task.review()
-    record.history.append({"step": record.steps, **means, **figures})
-    write_image(folder / "samples.png", sheet)
-    write_atomically(folder / "history.json", json.dumps(record.history, indent=1).encode())
-    return means | figures
+    record.history[-1] |= _checked(figures, task)
+    if not rank():
+        checkpoint.store(task, record, folder)
+        write_image(folder / "samples.png", sheet)
+        write_image(folder / "losses.png", curves(record.history))
+        write_atomically(folder / "history.json", json.dumps(record.history, indent=1).encode())
 
 
 @contextmanager
 def _deferred_interrupt() -> Iterator[Event]:
-    """Ctrl+C waits for the end of the step, so that no checkpoint holds half of one."""
+    """Ctrl+C, or a request to end, waits for the end of the step, so that no checkpoint holds half of one."""
     interrupted = Event()
-    previous = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
+    previous = {kind: signal.signal(kind, lambda *_: interrupted.set()) for kind in (signal.SIGINT, signal.SIGTERM)}
     try:
         yield interrupted
     finally:
-        signal.signal(signal.SIGINT, previous)
-
-
-def _numbered_parameters(task: Task) -> dict[str, tuple[torch.optim.Optimizer, Tensor]]:
-    return {
-        f"{name}/{number}": (optimizer, parameter)
-        for name, optimizer in task.optimizers.items()
-        for number, parameter in enumerate(p for group in optimizer.param_groups for p in group["params"])
-    }
-
-
-def _save(task: Task, record: Record, path: Path) -> None:
-    tensors = dict(task.networks.state_dict())
-    for prefix, (optimizer, parameter) in _numbered_parameters(task).items():
-        tensors |= {f"{prefix}/{key}": value for key, value in optimizer.state.get(parameter, {}).items()}
-    metadata = {"format": CHECKPOINT_FORMAT, "record": json.dumps(asdict(record))}
-    write_atomically(path, save({key: value.cpu().contiguous() for key, value in tensors.items()}, metadata))
-
-
-def _restore(task: Task, path: Path) -> Record:
-    try:
-        with safe_open(path, "pt") as stored:
-            metadata, tensors = stored.metadata() or {}, {key: stored.get_tensor(key) for key in stored.keys()}  # noqa: SIM118
-        if metadata["format"] != CHECKPOINT_FORMAT:
-            raise InputError(f"{path} is of checkpoint format {metadata['format']}; upgrade hanfill to resume it")
-        task.networks.load_state_dict({key: value for key, value in tensors.items() if "/" not in key})
-        parameters = _numbered_parameters(task)
-        for key, value in tensors.items():
-            if "/" in key:
-                prefix, name = key.rsplit("/", 1)
-                optimizer, parameter = parameters[prefix]
-                optimizer.state[parameter][name] = torch.empty_like(parameter).copy_(value) if value.ndim else value
-        return Record(**json.loads(metadata["record"]))
-    except (SafetensorError, KeyError, RuntimeError, ValueError) as error:
-        raise InputError(
-            f"{path} is damaged or belongs to other settings; use another folder to start afresh"
-        ) from error
+        for kind, handler in previous.items():
+            signal.signal(kind, handler)

@@ -18,7 +18,8 @@ from hanfill.outline import Array
 from hanfill.raster import render
 from hanfill_training import corpus
 from hanfill_training.checker import paper_network
-from hanfill_training.loop import Budget, best_device, train
+from hanfill_training.devices import best_device, replicated
+from hanfill_training.loop import Budget, train
 from hanfill_training.pictures import sheet
 
 # The paper's Table 3: precision and recall.
@@ -60,13 +61,14 @@ class PaperTask:
     def __init__(self, images: Tensor, labels: Tensor) -> None:
         self._images, self._labels, self._split = images, labels, len(images) * 2 // 3
         self.networks = nn.ModuleDict({"network": paper_network()}).to(images.device)
+        self._network = replicated(self.networks["network"])
         self.optimizers: dict[str, torch.optim.Optimizer] = {
             "network": torch.optim.Adam(self.networks.parameters(), fused=True)
         }
 
     def step(self, progress: float) -> dict[str, Tensor]:
         chosen = torch.randint(self._split, (_BATCH,))
-        logits = self.networks["network"].train()(self._images[chosen])
+        logits = self._network.train()(self._images[chosen])
         loss = F.binary_cross_entropy_with_logits(logits[:, 0], self._labels[chosen].float())
         self.networks.zero_grad()
         loss.backward()

@@ -15,8 +15,9 @@ from hanfill_training import checker_samples, corpus, shards, tensors, transfer_
 from hanfill_training.checker import CheckerNet
 from hanfill_training.checker_task import CheckerTask, vocabulary
 from hanfill_training.corpus import HELD_OUT_GROUPS, Entry
+from hanfill_training.devices import best_device, leader_first
 from hanfill_training.export import load_weights
-from hanfill_training.loop import Budget, Record, best_device, train
+from hanfill_training.loop import Budget, provenance, train
 from hanfill_training.shards import Job
 from hanfill_training.transfer import TransferNet
 from hanfill_training.transfer_config import TransferConfig
@@ -69,7 +70,7 @@ def train_generator(run: Run, config: TransferConfig, settings: TransferSettings
     network = load_generator(run.start_from) if run.start_from else TransferNet(config)
     samples, held_back = _samples(run, partial(transfer_samples.corpus_samples, network.config), generator_jobs, 1)
     task = TransferTask(network, samples, held_back, settings)
-    task.export(run.output, True, _provenance(train(task, run.budget, run.work), samples))
+    train(task, run.budget, run.work, lambda record: task.export(run.output, True, provenance(record, samples)))
 
 
 def train_checker(run: Run, width: int) -> None:
@@ -81,7 +82,7 @@ def train_checker(run: Run, width: int) -> None:
         load_weights(network, manifest)
     samples, held_back = _samples(run, checker_samples.corpus_samples, checker_jobs, checker_samples.SAMPLES_PER_GLYPH)
     task = CheckerTask(network, labels, samples, held_back, run.batch)
-    task.export(run.output, _provenance(train(task, run.budget, run.work), samples))
+    train(task, run.budget, run.work, lambda record: task.export(run.output, provenance(record, samples)))
 
 
 def _usable(run: Run) -> list[Entry]:
@@ -106,7 +107,8 @@ def _samples(
     """Those to train on, and those held back."""
     groups = plan(run)
     every_job = groups[1] + groups[0]
-    paths = dict(zip(every_job, shards.build(builder, every_job, run.work / "samples", run.jobs)))
+    with leader_first():
+        paths = dict(zip(every_job, shards.build(builder, every_job, run.work / "samples", run.jobs)))
     loaded = []
     for jobs in groups:
         fonts = sorted({job.font for job in jobs})
@@ -115,14 +117,3 @@ def _samples(
             tensors.load([paths[job] for job in jobs], [fonts.index(job.font) for job in jobs], capacity, best_device())
         )
     return loaded
-
-
-def _provenance(record: Record, samples: dict[str, Tensor]) -> dict[str, object]:
-    device = samples["images"].device
-    return {
-        "device": torch.cuda.get_device_name(device) if device.type == "cuda" else device.type,
-        "minutes": round(record.seconds / 60, 1),
-        "steps": record.steps,
-        "fonts": len(samples["fonts"].unique()),
-        "samples": len(samples["images"]),
-    }

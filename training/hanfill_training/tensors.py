@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from hanfill.errors import InputError
 from hanfill.parallel import ordered_map
 from hanfill_training import shards
 
@@ -23,4 +24,6 @@ def load(paths: Sequence[Path], fonts: Sequence[int], capacity: int, device: tor
                 tensors[name] = torch.empty(capacity, *values.shape[1:], dtype=values.dtype, device=device)
             tensors[name][filled : filled + count] = values
         filled += count
+    if not filled:
+        raise InputError("the corpus gave no usable samples; it needs more fonts, or the run more --glyphs")
     return {name: tensor[:filled] for name, tensor in tensors.items()}

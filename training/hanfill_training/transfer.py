@@ -55,7 +55,10 @@ class TransferNet(nn.Module):
 
 
 class Discriminator(nn.Module):
-    """Four convolutions and a layer of 256 units. It is told the font, so the right strokes in the wrong style fail."""
+    """Four convolutions and a layer of 256 units.
+
+    It is told which of `fonts` it sees, so the right strokes in the wrong style fail. With none, it is the paper's.
+    """
 
     def __init__(self, config: TransferConfig, fonts: int) -> None:
         super().__init__()
@@ -66,10 +69,13 @@ class Discriminator(nn.Module):
             nn.ELU(),
         )
         self.realness = nn.Conv2d(256, 1, 1)
-        self.styles = nn.Embedding(fonts, 256)
-        nn.init.zeros_(self.styles.weight)
+        self.styles = nn.Embedding(fonts, 256) if fonts else None
+        if self.styles:
+            nn.init.zeros_(self.styles.weight)
 
     def forward(self, images: Tensor, fonts: Tensor) -> Tensor:
         """(batch, 1, size, size), (batch,) -> (batch, 1, rows, columns) logits of being the designer's."""
         features = self.features(2 * images - 1)
+        if not self.styles:
+            return self.realness(features).float()
         return (self.realness(features) + (features * self.styles(fonts)[..., None, None]).sum(1, keepdim=True)).float()

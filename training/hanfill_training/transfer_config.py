@@ -15,6 +15,14 @@ class TransferConfig:
     critic_widths: tuple[int, ...] = (32, 64, 128, 256)
     patch_critic: bool = True  # judge each neighbourhood; the paper judges the whole image
 
+    def __post_init__(self) -> None:
+        if len(self.widths) <= self.drafted:
+            raise ValueError("the network needs more levels; give at least two widths")
+        if self.size % (multiple := self.fold << len(self.widths)):
+            raise ValueError(
+                f"with {len(self.widths)} widths the size must be a multiple of {multiple}, not {self.size}"
+            )
+
     @property
     def drafted(self) -> bool:
         """Whether it corrects a draft. Otherwise it draws from the skeleton alone, as in the paper."""

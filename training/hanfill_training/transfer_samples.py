@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from hanfill.draft.drafter import Drafter
+from hanfill.draft.drafter import Draft, Drafter
 from hanfill.draft.reshaping import thicken
 from hanfill.draft.stock import Reluctance
 from hanfill.generator import layers
@@ -30,11 +30,21 @@ def draft_samples(
     for char in chars:
         draft = drafter.draft(char, _without(char))
         if draft and (ink := tidy(real[char]).transformed(drafter.style.to_square)):
-            aligned = align(ink, draft.ink, config.size)
-            if aligned.apart < _OTHER_FORM:
-                images.append([*layers(draft, config.inputs, config.size), aligned.image, render(ink, config.size)])
-                flows.append(aligned.flow)
+            sample = draft_sample(draft, ink, config)
+            if sample:
+                images.append(sample[0])
+                flows.append(sample[1])
     return {"images": np.array(images, np.uint8), "flows": np.array(flows, np.float16)}
+
+
+def draft_sample(
+    draft: Draft, ink: Outline, config: TransferConfig, limit: float = _OTHER_FORM
+) -> tuple[Array, Array] | None:
+    """The images and the flow of one sample, unless the real glyph, `ink`, lies too far apart from its draft."""
+    if not ink or (aligned := align(ink, draft.ink, config.size)).apart >= limit:
+        return None
+    images = [*layers(draft, config.inputs, config.size), aligned.image, render(ink, config.size)]
+    return np.array(images, np.uint8), aligned.flow.astype(np.float16)
 
 
 def _without(hidden: str) -> Reluctance:

@@ -11,8 +11,9 @@ from torch.nn import functional as F
 
 from hanfill.model import Manifest
 from hanfill.outline import Array
+from hanfill_training.devices import mixed_precision, replicated
 from hanfill_training.export import export, load_weights
-from hanfill_training.loop import follow, mixed_precision
+from hanfill_training.loop import follow
 from hanfill_training.pictures import sheet
 from hanfill_training.transfer import Discriminator, TransferNet
 from hanfill_training.transfer_config import TransferConfig
@@ -28,16 +29,20 @@ class TransferSettings:
     rate: float = 1e-3
     positive_weight: float = 1.0  # the paper's lambda
     adversarial: float = 0.4  # the discriminator's pull on the pixels, as a share of the cross entropy's
+    averaging: float = 0.004  # how fast the exported weights follow the trained ones; a short run needs more
+    fine_tuning: bool = False  # keep the batch statistics, and mirror nothing
+    as_in_paper: bool = False  # the plain joint loss, in which `adversarial` weighs the losses; no noise or shifts
 
 
 class TransferTask:
     def __init__(self, network: TransferNet, samples: Samples, held_back: Samples, settings: TransferSettings) -> None:
         self._samples, self._held_back, self._settings = samples, held_back, settings
         self._device, self._config = samples["images"].device, network.config
-        self._network, self.average = network, copy.deepcopy(network).eval()
-        self._critic = Discriminator(network.config, int(samples["fonts"].max()) + 1)
-        self.networks = nn.ModuleDict({"network": network, "average": self.average, "critic": self._critic})
+        self.average = copy.deepcopy(network.train(not settings.fine_tuning)).eval()
+        critic = Discriminator(network.config, 0 if settings.as_in_paper else int(samples["fonts"].max()) + 1)
+        self.networks = nn.ModuleDict({"network": network, "average": self.average, "critic": critic})
         self.networks.to(self._device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self._network, self._critic = replicated(network), replicated(critic)
         self.optimizers: dict[str, torch.optim.Optimizer] = {
             "network": torch.optim.AdamW(network.parameters(), settings.rate, (0.8, 0.99), weight_decay=0.1),
             "critic": torch.optim.Adam(self._critic.parameters(), settings.rate / 4, (0.5, 0.99)),
@@ -46,8 +51,10 @@ class TransferTask:
     def step(self, progress: float) -> dict[str, Tensor]:
         chosen = torch.randint(len(self._samples["images"]), (self._settings.batch,), device=self._device)
         images, flows = self._samples["images"][chosen], self._samples["flows"][chosen].float()
-        if self._config.drafted:
+        if self._config.drafted and not self._settings.fine_tuning:
             images, flows = _turned(images, flows, progress)
+        if not self._settings.as_in_paper:
+            images = images.roll(torch.randint(-1, 2, (2,)).tolist(), (2, 3))
         images = images / 255
         self.networks.zero_grad()
         with mixed_precision(self._device):
@@ -60,7 +67,8 @@ class TransferTask:
                 pixels, images[:, -1:], self._samples["fonts"][chosen]
             )
             # Weighed by the gradients' sizes, one setting suits every font and every stage of training.
-            pull = pull + push * (self._settings.adversarial * pull.norm() / (push.norm() + 1e-12))
+            scale = 1.0 if self._settings.as_in_paper else pull.norm() / (push.norm() + 1e-12)
+            pull = pull + push * (self._settings.adversarial * scale)
         total = (logits * pull).sum()
         if flow:
             losses["layout"] = _layout_error(flow[0], flows, images)
@@ -69,7 +77,7 @@ class TransferTask:
         nn.utils.clip_grad_norm_(self._network.parameters(), 1.0)
         for optimizer in self.optimizers.values():
             optimizer.step()
-        follow(self.average, self._network, max(0.004, 0.2 * (1 - progress) ** 12))
+        follow(self.average, self._network, max(self._settings.averaging, 0.2 * (1 - progress) ** 12))
         return losses
 
     def _cross_entropy(self, logits: Tensor, target: Tensor) -> Tensor:
@@ -78,27 +86,31 @@ class TransferTask:
 
     def _criticise(self, logits: Tensor, real: Tensor, fonts: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The discriminator's loss, whose gradients it keeps; the generator's loss; and that one's gradient."""
-        # A little noise, or the faint grey that a sigmoid leaves on white would give every fake away.
-        both = torch.cat([real, logits.sigmoid()])
+        both, plain = torch.cat([real, logits.sigmoid()]), self._settings.as_in_paper
+        if not plain:  # a little noise, or the faint grey that a sigmoid leaves on white would give every fake away
+            both = both + 0.06 * torch.randn_like(both)
         with mixed_precision(self._device):
-            on_real, on_fake = self._critic(both + 0.06 * torch.randn_like(both), fonts.repeat(2)).chunk(2)
-        critic_loss, fooling = F.softplus(-on_real).mean() + F.softplus(on_fake).mean(), F.softplus(-on_fake).mean()
+            on_real, on_fake = self._critic(both, fonts.repeat(2)).chunk(2)
+        critic_loss = F.softplus(-on_real).mean() + F.softplus(on_fake).mean()
+        fooling = F.logsigmoid(-on_fake).mean() if plain else F.softplus(-on_fake).mean()  # log(1 - D), or -log D
         (push,) = torch.autograd.grad(fooling, logits, retain_graph=True)
         critic_loss.backward(inputs=list(self._critic.parameters()))
         return critic_loss, fooling, push
 
     @torch.no_grad()
     def review(self) -> tuple[dict[str, float], Array]:
-        rows, batch = [], self._settings.batch
+        rows, batch = [], max(self._settings.batch, 16)
         for stored, flows in zip(self._held_back["images"].split(batch), self._held_back["flows"].split(batch)):
             images = stored / 255
             logits, *flow = self.average(images[:, :-2])
             row = {"held_pixels": F.mse_loss(logits.sigmoid(), images[:, -2:-1])}
             if flow:  # below 1, it does better than leaving the draft as it is
-                row["held_pixels_to_draft"] = row["held_pixels"] / F.mse_loss(_draft(images), images[:, -2:-1])
-                row["held_layout_to_draft"] = _layout_error(flow[0], flows, images) / _layout_error(
-                    0 * flow[0], flows, images
-                )
+                as_drafted = F.mse_loss(_draft(images), images[:, -2:-1]).clamp(min=1e-9)
+                moved, unmoved = (_layout_error(some, flows, images) for some in (flow[0], 0 * flow[0]))
+                row |= {
+                    "held_pixels_to_draft": row["held_pixels"] / as_drafted,
+                    "held_layout_to_draft": moved / unmoved,
+                }
             rows.append(row)
         shown = self._held_back["images"][:: max(len(self._held_back["images"]) // 10, 1)][:10] / 255
         made = self.average(shown[:, :-2])[0].sigmoid()
@@ -141,7 +153,7 @@ def _layout_error(flow: Tensor, wanted: Tensor, images: Tensor) -> Tensor:
 
 
 def _turned(images: Tensor, flows: Tensor, progress: float) -> tuple[Tensor, Tensor]:
-    """Mirrored, transposed and shifted at random, so that it must copy from its inputs what it cannot memorise."""
+    """Mirrored and transposed at random, so that it must copy from its inputs what it cannot memorise."""
     if torch.rand(()) < (0.8 if progress < 0.8 else 0.4):
         for axis, component in ((3, 0), (2, 1)):
             if torch.rand(()) < 0.5:
@@ -149,4 +161,4 @@ def _turned(images: Tensor, flows: Tensor, progress: float) -> tuple[Tensor, Ten
                 flows[:, component] *= -1
         if torch.rand(()) < 0.5:
             images, flows = images.transpose(2, 3), flows.transpose(2, 3).flip(1)
-    return images.roll(torch.randint(-1, 2, (2,)).tolist(), (2, 3)), flows
+    return images, flows

@@ -1,0 +1,3 @@
+from hanfill_training.cli import main
+
+raise SystemExit(main())
