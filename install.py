@@ -27,6 +27,7 @@ from hanfill_plugin.commands import COMMANDS  # noqa: E402
 from hanfill_plugin.engine import Engine  # noqa: E402
 from hanfill_plugin.errors import PluginError  # noqa: E402
 from hanfill_plugin.home import Home, Installation, write_text  # noqa: E402
+from hanfill_plugin.training import Training  # noqa: E402
 
 _SIGNATURE = "# Written by hanfill's install.py, which also upgrades and removes this file."
 _LOADER = f"""{_SIGNATURE}
@@ -104,6 +105,7 @@ def install(places: Places) -> None:
 def claim(places: Places) -> Installation:
     """Makes sure that nobody else's file is in the way, and writes the record before anything that it accounts for."""
     home = Home(places.home)
+    _refuse_during_training(home)
     earlier = home.installation()
     in_the_way = [path for path in places.menu_files() if path.exists() and not _is_ours(path)]
     if earlier is None:
@@ -171,7 +173,9 @@ def uninstall(places: Places) -> None:
     if record is None:
         print(f"hanfill is not installed in {home.path}; nothing was removed.")
         return
+    _refuse_during_training(home)
     _remove_files(record.files)
+    _remove_folder(home.training)
     _remove_folder(home.plugin)
     _remove_folder(home.environment)
     for path in home.log, home.settings_file, home.installation_file:
@@ -180,6 +184,13 @@ def uninstall(places: Places) -> None:
         with suppress(OSError):  # it has come to hold something else
             Path(folder).rmdir()
     print(f"Removed the menus, and the engine from {home.path}. No font was touched.")
+    if home.models.exists():
+        print(f"The models that you trained are still in {home.models}")
+
+
+def _refuse_during_training(home: Home) -> None:
+    if Training(home).is_running():
+        raise PluginError("A training is using the engine. Wait for it, or stop it with Train on This Font.")
 
 
 def _install_engine(home: Home, record: Installation) -> None:

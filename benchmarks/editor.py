@@ -15,6 +15,7 @@ from pathlib import Path
 TESTS = Path(__file__).parent.parent / "tests"
 sys.path[:0] = [str(TESTS), str(TESTS / "editor")]
 
+import driver  # noqa: E402
 import sample_fonts  # noqa: E402
 import window  # noqa: E402
 from hanfill.charsets import charset  # noqa: E402
@@ -88,7 +89,7 @@ def main() -> None:
     parser.add_argument("--draft-only", action="store_true")
     parser.add_argument("--cubic", action="store_true", help="convert the font's layers to cubic curves first")
     options = parser.parse_args()
-    window.PATIENCE_SECONDS = 3600
+    driver.PATIENCE_SECONDS = 3600
     with tempfile.TemporaryDirectory() as folder:
         font = options.font
         if font is None:

@@ -6,6 +6,7 @@ import os
 import sys
 import traceback
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Event, Thread
@@ -13,6 +14,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from fontTools.pens.pointPen import PointToSegmentPen
 
+from hanfill import server_models
 from hanfill.charsets import CHARSETS, charset, is_han
 from hanfill.errors import InputError
 from hanfill.options import REGIONS, Options
@@ -56,7 +58,8 @@ class Server:
                         yield messages.Skipped(glyph.char, "it came out without ink")
                     else:
                         origins = [(origin.component, origin.donor) for origin in glyph.origins]
-                        yield messages.Made(glyph.char, contours_of(glyph.outline), origins, _plain(glyph.findings))
+                        contours, donors = contours_of(glyph.outline), "".join(sorted(glyph.donors))
+                        yield messages.Made(glyph.char, contours, origins, _plain(glyph.findings), donors)
             case messages.Check(glyphs):
                 outlines = ((char, self._outline(char, contours)) for char, contours in glyphs)
                 for verdict in self._fitted_checker().check(outlines):
@@ -64,6 +67,19 @@ class Server:
                         yield messages.Skipped(verdict.char, verdict.reason)
                     else:
                         yield messages.Checked(verdict.char, _plain(verdict.findings))
+            case messages.Plan(wanted, count):
+                from hanfill.planning import plan
+
+                made = plan(self._drawn, wanted, count, _options(self._setup.options).region)
+                before, after = made.coverage[0], made.coverage[count]
+                yield messages.Planned(made.chars, before.share(before.by_name), after.share(after.by_name))
+            case messages.TryModel(path):
+                yield messages.Located(str(server_models.sound_folder(path)))
+            case messages.Survey():
+                yield server_models.survey(len(self._drawn), _options(self._setup.options))
+            case messages.Export(path):
+                server_models.write_snapshot(self._drawn, self._setup.units_per_em, Path(path))
+                yield messages.Located(path)
             case _:
                 raise InputError(f"{type(request).__name__} is not a request")
 
@@ -94,8 +110,11 @@ class Server:
         return self._checker
 
     def _font(self) -> tuple[dict[str, Outline], int, Options]:
+        setup = self._setup
+        pins, bans = (tuple((component, donor) for component, donor in rules) for rules in (setup.pins, setup.bans))
+        options = replace(_options(setup.options), pins=pins, bans=bans, donors_only=setup.donors_only)
         # Sorted, so that a result does not depend on the order in which the glyphs were edited.
-        return dict(sorted(self._drawn.items())), self._setup.units_per_em, _options(self._setup.options)
+        return dict(sorted(self._drawn.items())), setup.units_per_em, options
 
 
 def outline_of(contours: Contours) -> Outline:

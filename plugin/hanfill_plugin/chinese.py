@@ -10,7 +10,78 @@ CHINESE = {
     "Select Flagged": "选中存疑字形",
     "Accept Selected": "接受所选",
     "Remove Unreviewed Glyphs...": "移除未审阅的字形...",
+    "Refresh": "刷新",
+    "Plan What to Draw...": "规划要画的字...",
+    "Choose Donors...": "选择部件来源...",
+    "Train on This Font...": "用本字体训练...",
+    "Choose Model...": "选择模型...",
+    # Planning
+    "How many to plan:": "规划字数：",
+    "Plan": "规划",
+    "Planning": "正在规划",
+    "Draw these next, best first ({count}):": "接下来请画这 {count} 个字，越靠前越有用：",
+    "With this plan, {after:.0%} of the rest have a donor for every part; now {before:.0%}.": (
+        "按此规划画完后，其余的字有 {after:.0%} 部件齐全；目前为 {before:.0%}。"
+    ),
+    "The whole plan, to copy:": "完整的规划（可复制）：",
+    "Give a number above 0 and up to {most}, not “{given}”.": "请输入大于 0 且不超过 {most} 的数，而不是“{given}”。",
+    # Donors
+    "Write component=donor, as in 氵=江 木=林.\nDelete a rule to remove it.": (
+        "请写成“部件=来源字”，如 氵=江 木=林。\n删去一条即可取消。"
+    ),
+    "Always take (pin):": "总是使用（指定）：",
+    "Never take (ban):": "从不使用（禁用）：",
+    "If a part has no donor:": "部件没有来源时：",
+    "Invent it": "新绘",
+    "Skip the glyph (donors only)": "跳过该字（只用已绘部件）",
+    "Write a component, =, and one drawn character, as in 氵=江, not {word}": (
+        "请写部件、等号和一个已绘的字，如 氵=江，而不是 {word}"
+    ),
+    "New glyphs will follow these rules. Refresh applies them to the unreviewed ones.": (
+        "新字形将遵循这些规则。“刷新”可将其用于未审阅的字形。"
+    ),
+    "The font's pins and bans are damaged. Set them again with Choose Donors.": (
+        "字体中的指定和禁用记录已损坏。请用“选择部件来源”重新设置。"
+    ),
+    "Refreshed: {count}.": "已刷新 {count} 个。",
+    "Nothing to refresh.": "没有需要刷新的字形。",
+    # Models and training
+    "The model for {font}: a folder, or a file in it.\nLeave it empty for the default.": (
+        "{font} 使用的模型：填写文件夹或其中的一个文件。\n留空则使用默认模型。"
+    ),
+    "Model:": "模型：",
+    "Reading the model": "正在读取模型",
+    "{font} now uses the model in {folder}": "{font} 现在使用的模型位于 {folder}",
+    "{font} now uses the default model.": "{font} 现在使用默认模型。",
+    "Learns from the drawn and accepted glyphs, in the background.": "在后台学习已绘和已接受的字形。",
+    "Minutes:": "分钟数：",
+    "Train": "训练",
+    "Install and Train": "安装并训练",
+    "Stop the Training": "停止训练",
+    "Use the Model": "使用该模型",
+    "Training needs PyTorch, which is downloaded once and takes about {size} of disk.": (
+        "训练需要 PyTorch。只需下载一次，约占 {size} 磁盘空间。"
+    ),
+    "Pass install=True to install it.": "传入 install=True 即可安装。",
+    "Training must be installed from {source}, which is gone. Run install.py again.": (
+        "训练组件须从 {source} 安装，但该目录已不存在。请重新运行 install.py。"
+    ),
+    "The training has started, and goes on if you close the editor. You will be told how it ends.\n"
+    "To see how far it is, or to stop it, choose this command again.": (
+        "训练已开始，关闭编辑器也不会中断。结束时会通知你。\n再次选择此命令可查看进度或停止训练。"
+    ),
+    "The training cannot be started: {cause}.": "无法开始训练：{cause}。",
+    "The training on {font} is still running.": "{font} 的训练仍在进行。",
+    "The training on {font} ended at {time}.": "{font} 的训练已于 {time} 结束。",
+    "Its model does better than the shipped one. Use it for that font?": "新模型优于自带模型。要用于该字体吗？",
+    "It did no better than the shipped model. More minutes may help.": "结果并不优于自带模型。可以试试更长的时间。",
+    "You stopped it.": "你停止了训练。",
+    "PyTorch could not be installed: {cause}": "无法安装 PyTorch：{cause}",
+    "It failed: {cause}": "训练失败：{cause}",
+    "It was cut off, as by a restart of the computer.": "训练被意外中断，例如电脑重启。",
+    "The font's model is unchanged. Details are in {log}": "该字体使用的模型没有改变。详情见 {log}",
     # Questions
+    "OK": "确定",
     "Character set:": "字符集：",
     "Text:": "文本：",
     "None": "无",
@@ -61,6 +132,7 @@ CHINESE = {
     "What was finished is kept.": "已完成的部分已保留。",
     "... and {count} more": "……另有 {count} 项",
     "Skipped {chars}: {reason}": "跳过 {chars}：{reason}",
+    "its new version was flagged, so the old one stays": "新版本存疑，因此保留原来的",
     "no other good version was found": "没有找到其他合格的版本",
     "it has no closed contours in the foreground": "前景层没有闭合轮廓",
     "another glyph refers to it": "有其他字形引用了它",

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Callable
 
-from hanfill_plugin import messages
+from hanfill_plugin import messages, setup_commands
 from hanfill_plugin.editor import MOST_GLYPHS
-from hanfill_plugin.errors import PluginError, Stopped
+from hanfill_plugin.errors import PluginError
 from hanfill_plugin.marks import Mark
 from hanfill_plugin.review import UNREVIEWED, Review, State, shape_of
 from hanfill_plugin.text import tr
@@ -50,14 +50,9 @@ def fill_selected(session: Session) -> None:
 @command("Fill Missing...", "fill")
 def fill_missing(session: Session, charset: str | None = None, text: str = "") -> None:
     if not charset and not text:
-        answer = session.interface.ask_characters(session.start_engine().charsets)
-        if answer is None:
-            raise Stopped
-        charset, text = answer
-    chars = session.han(text, charset)
-    if not chars:
-        raise PluginError(tr("Choose a character set, or give a text with Han characters in it."))
-    _fill(session, chars)
+        answers = session.ask(tr("Fill Missing..."), session.character_fields(), tr("Fill"))
+        charset, text = answers["charset"], answers["text"]
+    _fill(session, session.wanted_han(text, charset))
 
 
 @command("Try Another Version", "fill")
@@ -67,10 +62,33 @@ def try_another(session: Session) -> None:
         raise PluginError(tr("Select a generated glyph that you have not edited or accepted."))
     with _inserting(session):
         if chars:
+            session.share_donors(session.steering())
             metrics = session.prepare_to_fill()
             with session.task(tr("Drawing glyphs"), len(chars)) as task:
                 for char in task.over(chars):
                     _replace(session, char, metrics, task)
+
+
+@command("Refresh", "fill")
+def refresh(session: Session) -> None:
+    font, report, steering = session.font, session.report, session.steering()
+    session.share_donors(steering)
+    selected, everything = set(font.selection()), sorted(font.chars())
+    by_variant: dict[int, str] = {}
+    with session.task(tr("Reading the font"), len(everything)) as task:
+        for char in task.over(everything):
+            if char in session.donors or (review := Review(font, char)).state not in UNREVIEWED:
+                continue
+            if steering.objects_to(review.mark.origins) or _has_new_donor(session, review, selected):
+                if obstacle := review.slot.obstacle():
+                    report.skipped[char] = obstacle
+                else:
+                    by_variant[review.mark.variant] = by_variant.get(review.mark.variant, "") + char
+    if by_variant:
+        _draw(session, [messages.Fill(chars, variant) for variant, chars in by_variant.items()], UNREVIEWED)
+    if not report.flagged:
+        is_idle = not report.done and not report.skipped
+        report.summary = tr("Nothing to refresh.") if is_idle else tr("Refreshed: {count}.", count=len(report.done))
 
 
 @command("Check Selected", "check")
@@ -134,6 +152,19 @@ def remove_unreviewed(session: Session) -> None:
         _select_for_undo(session, report.done)
 
 
+command("Plan What to Draw...", "setup")(setup_commands.plan)
+command("Choose Donors...", "setup")(setup_commands.choose_donors)
+command("Train on This Font...", "setup")(setup_commands.train)
+command("Choose Model...", "setup")(setup_commands.choose_model)
+
+
+def _has_new_donor(session: Session, review: Review, selected: set[str]) -> bool:
+    """Whether a donor is redrawn or gone. For a mark without digests, the designer tells by selecting the donor."""
+    if recorded := review.donors():
+        return any(session.digest(char) != old for char, old in recorded.items())
+    return any(donor and (donor not in session.donors or donor in selected) for _, donor in review.mark.origins)
+
+
 def _writable(session: Session, chars: str | list[str], states: tuple[State, ...]) -> list[str]:
     """Those of `chars` that are in one of `states`. The ones that must not be changed are reported as skipped."""
     writable = []
@@ -159,34 +190,63 @@ def _fill(session: Session, wanted: str) -> None:
         raise PluginError(
             tr("The font would have {count} glyphs, and cannot be exported with over 65,535. Fill fewer.", count=count)
         )
-    metrics = session.prepare_to_fill()
-    with _inserting(session), session.task(tr("Drawing glyphs"), len(chars)) as task:
-        request = messages.Fill("".join(chars))
-        with session.engine.replies(request, task.tick) as replies:
-            for reply in replies:
-                task.done += 1
-                if isinstance(reply, messages.Skipped):
-                    report.skipped[reply.char] = reply.reason
-                elif (review := Review(font, reply.char)).state is State.MISSING:  # the editor has been running
-                    _insert(session, review, reply, request.variant, metrics)
+    session.share_donors(session.steering())
+    _draw(session, [messages.Fill("".join(chars))], (State.MISSING,))
+
+
+def _draw(session: Session, requests: list[messages.Fill], states: tuple[State, ...]) -> None:
+    """Each slot must still be in one of `states` when its glyph arrives, since the editor has been running."""
+    metrics, total = session.prepare_to_fill(), sum(len(request.chars) for request in requests)
+    with _inserting(session), session.task(tr("Drawing glyphs"), total) as task:
+        for request in requests:
+            with session.engine.replies(request, task.tick) as replies:
+                for reply in replies:
+                    task.done += 1
+                    if isinstance(reply, messages.Skipped):
+                        session.report.skipped[reply.char] = reply.reason
+                        continue
+                    review = Review(session.font, reply.char)
+                    if review.state not in states or _is_in_place(session, review, reply):
+                        continue
+                    if _is_worse(review, reply):
+                        session.report.skipped[reply.char] = tr("its new version was flagged, so the old one stays")
+                    else:
+                        _insert(session, review, reply, request.variant, metrics)
+
+
+def _is_in_place(session: Session, review: Review, made: messages.Made) -> bool:
+    """As when a pinned donor has the wrong form for this glyph, which then comes out as before."""
+    return (
+        review.state in UNREVIEWED
+        and (review.mark.shape, review.mark.origins) == (shape_of(made), tuple(map(tuple, made.origins)))
+        and review.donors() == _digests(session, made)
+    )
+
+
+def _is_worse(review: Review, made: messages.Made) -> bool:
+    """A glyph that passed is never traded for one that is flagged."""
+    return review.state is State.GENERATED and bool(made.findings)
+
+
+def _digests(session: Session, made: messages.Made) -> dict[str, str]:
+    return {donor: session.digest(donor) for donor in made.donors}
 
 
 def _replace(session: Session, char: str, metrics: Metrics, task: Task) -> None:
-    """A glyph that passed is never traded for one that is flagged."""
     mark = session.font.slot(char).mark() or Mark()
     for variant in range(mark.variant + 1, mark.variant + 1 + _MOST_TRIES):
         reply = session.engine.ask(messages.Fill(char, variant), task.tick)
         review = Review(session.font, char)
         if isinstance(reply, messages.Skipped) or review.state not in UNREVIEWED:
             break
-        if shape_of(reply) != mark.shape and (review.state is State.PROPOSED or not reply.findings):
+        if shape_of(reply) != mark.shape and not _is_worse(review, reply):
             _insert(session, review, reply, variant, metrics)
             return
     session.report.skipped[char] = tr("no other good version was found")
 
 
 def _insert(session: Session, review: Review, made: messages.Made, variant: int, metrics: Metrics) -> None:
-    review.insert(made, variant, metrics)
+    review.insert(made, variant, metrics, _digests(session, made))
     if made.findings:
         session.report.flagged[made.char] = _reasons(made.findings)
     else:
@@ -218,11 +278,11 @@ def _select_for_undo(session: Session, chars: list[str]) -> None:
 
 def _check(session: Session, chars: str) -> None:
     font, report = session.font, session.report
-    donors = session.share_donors()
+    session.share_donors(session.steering())
     glyphs: list[tuple[str, Contours | None]] = []
     with session.task(tr("Reading the font"), len(chars)) as task:
         for char in task.over(chars):
-            if char in donors:
+            if char in session.donors:
                 glyphs.append((char, None))
             elif (review := Review(font, char)).ink and review.ink.contours:
                 glyphs.append((char, review.ink.contours))

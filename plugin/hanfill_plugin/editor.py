@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Callable, NamedTuple, Protocol
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Iterable, Mapping, Sequence
     from contextlib import AbstractContextManager
 
     from hanfill_plugin.drawing import Drawing
@@ -25,6 +25,16 @@ class Palette(NamedTuple):
     flagged: Any
 
 
+class Field(NamedTuple):
+    """One row of a dialog."""
+
+    tag: str
+    label: str
+    value: str = ""
+    choices: Mapping[str, str] = {}  # the label of each value; without any, it takes a text
+    is_path: bool = False
+
+
 class Slot(Protocol):
     """The place of one character. It can be read while it has no glyph, and is changed inside `editing` only."""
 
@@ -38,6 +48,9 @@ class Slot(Protocol):
         """hanfill's contours in the background, without the designer's sketch."""
 
     def mark(self) -> Mark | None: ...
+
+    def notes(self) -> Sequence[str]:
+        """The lines that were set with the mark."""
 
     def metrics(self) -> Metrics: ...
 
@@ -76,7 +89,9 @@ class Slot(Protocol):
 class Font(Protocol):
     """An open font, for the length of one command."""
 
+    name: str
     units_per_em: int
+    steering: str  # one line that is saved with the font; empty if there is none
     caution: str  # what the designer must know before each fill of this font, if anything
 
     def chars(self) -> Iterable[str]:
@@ -109,10 +124,14 @@ class Interface(Protocol):
 
     def progress(self, label: str, total: int) -> Progress: ...
 
-    def confirm(self, question: str, action: str) -> bool: ...
+    def confirm(self, question: str, action: str, is_default: bool = True) -> bool:
+        """Return chooses `action` only if it `is_default`."""
 
-    def ask_characters(self, charsets: Sequence[str]) -> tuple[str | None, str] | None:
-        """A character set or none, and a text. None if the designer cancels."""
+    def ask(self, title: str, fields: Sequence[Field], action: str, hint: str = "") -> dict[str, str] | None:
+        """The value of each field by its tag. None if the designer cancels."""
+
+    def repeat(self, seconds: int, callback: Callable[[], bool]) -> None:
+        """Call back between the editor's events until it returns False, if this editor can."""
 
     def notify(self, text: str) -> None: ...
 

@@ -52,9 +52,9 @@ class Engine:
         self._ready = ready
         return ready
 
-    def share(self, units_per_em: int, drawn: Iterable[tuple[str, Contours]]) -> None:
+    def share(self, setup: messages.Configure, drawn: Iterable[tuple[str, Contours]]) -> None:
         """Give the running engine these drawn glyphs and no others. Only what has changed is sent."""
-        self._send(messages.Configure(units_per_em, self._home.settings().options))
+        self._send(setup)
         gone = set(self._sent)
         for char, contours in drawn:
             gone.discard(char)

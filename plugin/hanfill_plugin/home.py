@@ -1,4 +1,4 @@
-"""hanfill's own folder: the engine's environment, the editors' copy of this package, and three small files."""
+"""hanfill's own folder: the engine's environment, the editors' copy of this package, settings and trained models."""
 
 from __future__ import annotations
 
@@ -31,6 +31,20 @@ class Settings:
     options: dict[str, Any] = field(default_factory=dict)  # for the engine, as in `hanfill.options.Options`
     patience: float = 120  # seconds of silence after which the engine counts as hung
     agreed: list[str] = field(default_factory=list)  # the licence notices that the designer has accepted
+    models: dict[str, str] = field(default_factory=dict)  # by font name; not in the font, which goes to other machines
+    torch_index: str = ""  # a mirror to install PyTorch from
+
+
+@dataclass
+class Job:
+    """One training."""
+
+    font: str  # its name
+    model: str  # the folder to write
+    options: list[str]  # for `hanfill-train adapt`
+    installs: list[list[str]]  # the arguments of each `pip install` that comes first
+    outcome: str = ""
+    ended: float = 0
 
 
 class Home:
@@ -41,6 +55,9 @@ class Home:
         self.installation_file = path / "install.json"
         self.settings_file = path / "settings.json"
         self.log = path / "engine.log"
+        self.models = path / "models"
+        self.training = path / "training"
+        self.job_file = self.training / "job.json"
 
     @staticmethod
     def of_this_copy() -> Home:
@@ -52,13 +69,29 @@ class Home:
 
     def settings(self) -> Settings:
         settings = _read(self.settings_file, Settings) or Settings()
-        for name, kind in ("options", dict), ("patience", (int, float)), ("agreed", list):
+        kinds: dict[str, Any] = {
+            "options": dict,
+            "patience": (int, float),
+            "agreed": list,
+            "models": dict,
+            "torch_index": str,
+        }
+        for name, kind in kinds.items():
             if not isinstance(getattr(settings, name), kind):
                 raise _unreadable(self.settings_file, tr("the value of {name} has the wrong type", name=name))
         return settings
 
-    def save(self, record: Installation | Settings) -> None:
-        path = self.settings_file if isinstance(record, Settings) else self.installation_file
+    def job(self) -> Job | None:
+        return _read(self.job_file, Job)
+
+    def choose_model(self, font: str, folder: str) -> None:
+        """An empty `folder` stands for the default."""
+        settings = self.settings()
+        settings.models = {name: path for name, path in {**settings.models, font: folder}.items() if path}
+        self.save(settings)
+
+    def save(self, record: Installation | Settings | Job) -> None:
+        path = {Installation: self.installation_file, Settings: self.settings_file, Job: self.job_file}[type(record)]
         write_text(path, json.dumps({"version": VERSION, **asdict(record)}, indent=2, ensure_ascii=False) + "\n")
 
 

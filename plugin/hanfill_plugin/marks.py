@@ -11,12 +11,14 @@ from hanfill_plugin.errors import PluginError
 from hanfill_plugin.text import tr
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Iterable, Mapping, Sequence
 
     from hanfill_plugin.messages import Origins
 
 VERSION = 1
 _TAG = "[hanfill] "
+_DONORS = "donors1"  # starts a line of notes; the number is its version
+_DONOR = re.compile(r" ((?:10|[0-9A-F])?[0-9A-F]{4}):(\w+)")
 _BEYOND_BMP = re.compile("[\U00010000-\U0010ffff]")  # FontForge cuts a saved comment off at such a character
 
 
@@ -31,16 +33,14 @@ class Mark:
 
     def dumps(self) -> str:
         fields = {name: value for name, value in vars(self).items() if value != getattr(Mark, name)}
-        record = json.dumps({"version": VERSION, **fields}, ensure_ascii=False, separators=(",", ":"))
-        return _BEYOND_BMP.sub(lambda match: json.dumps(match[0])[1:-1], record)
+        return dump_record(VERSION, fields)
 
     @staticmethod
     def loads(record: str) -> Mark | None:
         """None if the record is missing or damaged."""
         try:
             fields = json.loads(record)
-            if fields.pop("version") > VERSION:
-                raise PluginError(tr("A newer hanfill has marked this font. Upgrade hanfill to work on it."))
+            check_version(fields.pop("version"), VERSION)
             origins = tuple((component, donor) for component, donor in fields.pop("origins", ()))
             return Mark(origins=origins, flags=tuple(fields.pop("flags", ())), **fields)
         except (AttributeError, KeyError, TypeError, ValueError):
@@ -56,6 +56,27 @@ class Mark:
             )
             notes.append(tr("Generated: {parts}", parts=parts) if self.digest else tr("Accepted: {parts}", parts=parts))
         return notes
+
+
+def dump_record(version: int, fields: Mapping[str, Any]) -> str:
+    """One line that a comment can hold."""
+    record = json.dumps({"version": version, **fields}, ensure_ascii=False, separators=(",", ":"))
+    return _BEYOND_BMP.sub(lambda match: json.dumps(match[0])[1:-1], record)
+
+
+def check_version(found: int, known: int) -> None:
+    if found > known:
+        raise PluginError(tr("A newer hanfill has marked this font. Upgrade hanfill to work on it."))
+
+
+def donors_note(digests: Mapping[str, str]) -> str:
+    """The line that names each glyph that gave ink, with its digest at the time."""
+    return " ".join([_DONORS, *(f"{ord(donor):X}:{digests[donor]}" for donor in sorted(digests))])
+
+
+def donors_in(notes: Iterable[str]) -> dict[str, str]:
+    line = next((line for line in notes if line.startswith(_DONORS + " ")), "")
+    return {chr(int(code, 16)): digest for code, digest in _DONOR.findall(line)}
 
 
 def within_bmp(text: str) -> str:

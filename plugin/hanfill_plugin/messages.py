@@ -1,7 +1,7 @@
 """What the plugin and the engine say to each other: one JSON object a line, on the engine's standard streams.
 
-The engine starts with `Ready`. It answers a `Pick`, `Prepare`, `Fill` or `Check` with its replies and then `Done`,
-or with `Failed`. The other requests get no answer. Any change to a message needs a new `VERSION`.
+The engine starts with `Ready`. `Configure`, `Drawn` and `Stop` get no answer. Any other request gets its replies
+and then `Done`, or `Failed`. Any change to a message needs a new `VERSION`.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ import json
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-VERSION = 1
+VERSION = 2
 
 # The kinds of point. The other two lie off the curve.
 ON_CURVE, QUADRATIC, CUBIC = 1, 2, 3
@@ -56,6 +56,9 @@ class Pick(Message):
 class Configure(Message):
     units_per_em: int
     options: dict[str, Any]
+    pins: Sequence[tuple[str, str]] = ()
+    bans: Sequence[tuple[str, str]] = ()
+    donors_only: bool = False
 
 
 @dataclass
@@ -80,6 +83,31 @@ class Fill(Message):
 @dataclass
 class Check(Message):
     glyphs: Sequence[tuple[str, Contours | None]]  # None stands for the drawn glyph that the engine has
+
+
+@dataclass
+class Plan(Message):
+    wanted: str
+    count: int
+
+
+@dataclass
+class TryModel(Message):
+    """Loads the model in a folder, or beside a file, and keeps nothing of it."""
+
+    path: str
+
+
+@dataclass
+class Survey(Message):
+    """Asks what training on the drawn glyphs would take."""
+
+
+@dataclass
+class Export(Message):
+    """Writes the drawn glyphs as a .ufoz file."""
+
+    path: str
 
 
 @dataclass
@@ -113,12 +141,34 @@ class Made(Message):
     contours: Contours  # lines and cubics; outer contours run counter-clockwise
     origins: Origins
     findings: Findings
+    donors: str = ""  # every drawn glyph that gave ink
 
 
 @dataclass
 class Checked(Message):
     char: str
     findings: Findings
+
+
+@dataclass
+class Planned(Message):
+    chars: str  # best first
+    share_before: float  # of the missing characters, those with a donor for every part
+    share_after: float
+
+
+@dataclass
+class Surveyed(Message):
+    can_train: bool
+    has_gpu: bool
+    options: list[str]  # for the command, so that it drafts as the engine does
+
+
+@dataclass
+class Located(Message):
+    """Where the model or the exported font is."""
+
+    path: str
 
 
 @dataclass

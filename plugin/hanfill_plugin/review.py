@@ -8,11 +8,11 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, Any
 
 from hanfill_plugin.drawing import Drawing
-from hanfill_plugin.marks import Mark
+from hanfill_plugin.marks import Mark, donors_in, donors_note
 from hanfill_plugin.text import tr
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Mapping
 
     from hanfill_plugin.editor import Font, Metrics, Slot
     from hanfill_plugin.messages import Findings, Made
@@ -55,7 +55,11 @@ class Review:
     def is_flagged(self) -> bool:
         return self.state in (State.PROPOSED, State.REWORKED) or (bool(self.mark.flags) and self.ink is not None)
 
-    def insert(self, made: Made, variant: int, metrics: Metrics) -> None:
+    def donors(self) -> dict[str, str]:
+        """The glyphs that gave ink, with their digests at the time. Empty if their line is lost."""
+        return donors_in(self.slot.notes())
+
+    def insert(self, made: Made, variant: int, metrics: Metrics, donors: Mapping[str, str] = {}) -> None:
         assert self.state is State.MISSING or self.state in UNREVIEWED
         slot = self.slot
         with slot.editing():
@@ -65,7 +69,7 @@ class Review:
             elif made.findings:
                 slot.erase()
             digest = slot.propose(made.contours) if made.findings else slot.draw(made.contours)
-            self._set_mark(Mark(digest, made.origins, variant, shape_of(made)), made.findings)
+            self._set_mark(Mark(digest, made.origins, variant, shape_of(made)), made.findings, donors)
 
     def judge(self, findings: Findings) -> None:
         """Record a check. A drawn glyph only gets the mark; an unreviewed one that fails leaves the foreground."""
@@ -76,7 +80,7 @@ class Review:
             if findings and self.ink and self.state is State.GENERATED and not self.slot.obstacle():
                 self._withdraw_if_untouched()
                 mark = replace(mark, digest=self.slot.demote())
-            self._set_mark(mark, findings)
+            self._set_mark(mark, findings, self.donors())
 
     def accept(self) -> bool:
         """False if there was nothing to accept."""
@@ -106,7 +110,7 @@ class Review:
         if proposal and proposal.is_untouched(self.mark.digest):
             self.slot.withdraw()
 
-    def _set_mark(self, mark: Mark, findings: Findings = ()) -> None:
+    def _set_mark(self, mark: Mark, findings: Findings = (), donors: Mapping[str, str] = {}) -> None:
         slot = self.slot
         # A colour other than the one we gave is the designer's newer choice.
         hidden = self._colour_of(self.mark) is not None and slot.colour == self._colour_of(self.mark)
@@ -115,7 +119,8 @@ class Review:
         colour = self._colour_of(mark)
         mark = replace(mark, colour=None if colour is None else own)
         slot.colour = own if colour is None else colour
-        slot.set_mark(None if mark == Mark() else mark, mark.notes(message for _, message, _ in findings))
+        notes = mark.notes(message for _, message, _ in findings) + ([donors_note(donors)] if donors else [])
+        slot.set_mark(None if mark == Mark() else mark, notes)
 
     def _colour_of(self, mark: Mark) -> Any:
         return self.slot.palette.flagged if mark.flags else self.slot.palette.generated if mark.digest else None

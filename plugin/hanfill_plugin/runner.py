@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import traceback
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Callable
 
@@ -13,17 +14,22 @@ from hanfill_plugin.errors import PluginError, Stopped
 from hanfill_plugin.home import Home
 from hanfill_plugin.session import Session
 from hanfill_plugin.text import tr
+from hanfill_plugin.training import Training
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from hanfill_plugin.editor import Font, Interface
     from hanfill_plugin.report import Report
+
+_WATCH_SECONDS = 2
 
 
 class Runner:
     def __init__(self, home: Home) -> None:
         self.home = home
         self.engine = Engine(home)
-        self._busy = False
+        self._busy = self._watching = False
 
     def run(self, name: str, open_font: Callable[[], Font], interface: Interface, **arguments: Any) -> Report:
         """Raises PluginError."""
@@ -49,14 +55,40 @@ class Runner:
 
     def run_from_menu(self, name: str, open_font: Callable[[], Font], interface: Interface) -> None:
         """Shows the outcome, whatever it is: an editor prints exceptions where no designer looks."""
-        try:
+        with _showing_failures(interface):
+            self._announce_training(interface)  # for an editor that cannot watch
+        with _showing_failures(interface):
             if text := str(self.run(name, open_font, interface)):
                 interface.notify(text)
-        except PluginError as error:
-            interface.alert(str(error))
-        except Exception:
-            details = traceback.format_exc(limit=-2)
-            interface.alert(tr("hanfill has a bug. Please report this:") + "\n" + details)
+        self.watch_training(interface)
+
+    def watch_training(self, interface: Interface) -> None:
+        """If there is a training, say how it ended as soon as it has."""
+
+        def look() -> bool:
+            self._watching = False  # so that a failure is shown once
+            with _showing_failures(interface):
+                self._announce_training(interface)
+                self._watching = self.home.job_file.exists()
+            return self._watching
+
+        if self.home.job_file.exists() and not self._watching:
+            self._watching = True
+            interface.repeat(_WATCH_SECONDS, look)
+
+    def _announce_training(self, interface: Interface) -> None:
+        if not self._busy:
+            Training(self.home).announce(interface)
+
+
+@contextmanager
+def _showing_failures(interface: Interface) -> Iterator[None]:
+    try:
+        yield
+    except PluginError as error:
+        interface.alert(str(error))
+    except Exception:
+        interface.alert(tr("hanfill has a bug. Please report this:") + "\n" + traceback.format_exc(limit=-2))
 
 
 @lru_cache(maxsize=None)

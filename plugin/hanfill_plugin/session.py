@@ -8,11 +8,12 @@ from statistics import median_low
 from typing import TYPE_CHECKING
 
 from hanfill_plugin import messages
-from hanfill_plugin.editor import Metrics
+from hanfill_plugin.editor import Field, Metrics
 from hanfill_plugin.errors import PluginError, Stopped
 from hanfill_plugin.report import Report
 from hanfill_plugin.review import Review
-from hanfill_plugin.text import tr
+from hanfill_plugin.steering import Steering
+from hanfill_plugin.text import charset_label, tr
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
@@ -33,6 +34,8 @@ class Session:
         self.engine = engine
         self.home = home
         self.report = Report()
+        self.donors: dict[str, Metrics] = {}  # as last shared with the engine
+        self._digests: dict[str, str] = {}
 
     @contextmanager
     def task(self, label: str, total: int = 0) -> Iterator[Task]:
@@ -57,26 +60,53 @@ class Session:
             return chars
         raise PluginError(tr("Select some Han characters first."))
 
-    def share_donors(self) -> dict[str, Metrics]:
-        """Bring the engine up to date with the drawn glyphs, and return their metrics."""
-        chars, metrics = self.han(self.font.chars()), {}
+    def character_fields(self) -> list[Field]:
+        charsets = {"": tr("None"), **{name: charset_label(name) for name in self.start_engine().charsets}}
+        return [Field("text", tr("Text:")), Field("charset", tr("Character set:"), "", charsets)]
+
+    def wanted_han(self, text: str, charset: str | None) -> str:
+        if chars := self.han(text, charset or None):
+            return chars
+        raise PluginError(tr("Choose a character set, or give a text with Han characters in it."))
+
+    def steering(self) -> Steering:
+        try:
+            return Steering.loads(self.font.steering)
+        except ValueError as error:
+            raise PluginError(tr("The font's pins and bans are damaged. Set them again with Choose Donors.")) from error
+
+    def share_donors(self, steering: Steering) -> None:
+        """Bring the engine, and `donors`, up to date with the drawn glyphs."""
+        chars, settings = self.han(self.font.chars()), self.home.settings()
+        model = settings.models.get(self.font.name) or settings.options.get("model")
+        setup = messages.Configure(self.font.units_per_em, {**settings.options, "model": model}, **vars(steering))
 
         def donors(task: Task) -> Iterator[tuple[str, Contours]]:
             for char in task.over(chars):
                 review = Review(self.font, char)
                 if review.ink and review.is_donor():
-                    metrics[char] = review.slot.metrics()
+                    self.donors[char] = review.slot.metrics()
                     yield char, review.ink.contours
 
+        self.donors = {}
         with self.task(tr("Reading the font"), len(chars)) as task:
-            self.engine.share(self.font.units_per_em, donors(task))
-        return metrics
+            self.engine.share(setup, donors(task))
+
+    def digest(self, donor: str) -> str:
+        """Empty if it is not a donor. Worked out on demand, since one glyph uses few of them."""
+        if donor not in self._digests:
+            ink = self.font.slot(donor).ink() if donor in self.donors else None
+            self._digests[donor] = ink.digest() if ink else ""
+        return self._digests[donor]
+
+    def fit(self) -> str:
+        """Fit the engine to the shared donors. Returns its licence notice."""
+        with self.task(tr("Studying the drawn glyphs")) as task:
+            return self.engine.ask(messages.Prepare(), task.tick).licence_notice
 
     def prepare_to_fill(self) -> Metrics:
-        """Fit the engine to the font and get the designer's consent. Returns the metrics for new glyphs."""
-        drawn = self.share_donors().values()
-        with self.task(tr("Studying the drawn glyphs")) as task:
-            notice = self.engine.ask(messages.Prepare(), task.tick).licence_notice
+        """Fit the engine to the shared donors and get the designer's consent. Returns the metrics for new glyphs."""
+        notice, drawn = self.fit(), self.donors.values()
         settings = self.home.settings()
         if not self.interface.has_user:
             self.interface.notify(tr(notice))
@@ -91,8 +121,15 @@ class Session:
             median_low(width for width, _ in drawn), median_low(heights) if 2 * len(heights) > len(drawn) else None
         )
 
-    def confirm(self, question: str, action: str) -> None:
-        if not self.interface.confirm(question, action):
+    def ask(self, label: str, fields: Sequence[Field], action: str, hint: str = "") -> dict[str, str]:
+        """`label` is that of the command."""
+        answers = self.interface.ask(label.rstrip("."), fields, action, hint)
+        if answers is None or not self.font.is_open():
+            raise Stopped
+        return answers
+
+    def confirm(self, question: str, action: str, is_default: bool = True) -> None:
+        if not self.interface.confirm(question, action, is_default):
             raise Stopped
 
 

@@ -1,7 +1,22 @@
 """What every editor's adapter must do. Each case gets a `driver.Driver`, and the stub engine answers."""
 
+from pathlib import Path
+
 import stub_characters as stub
-from driver import ADVANCE, DRAWN, SKETCH, SQUARE, Designer, area, progress_at_once, refused, settings
+from driver import (
+    ADVANCE,
+    DRAWN,
+    SHIPPED_MODEL,
+    SKETCH,
+    SQUARE,
+    Designer,
+    Machine,
+    area,
+    progress_at_once,
+    refused,
+    settings,
+)
+from hanfill_plugin.marks import Mark
 
 
 def case_fill_inserts_marked_glyphs_and_leaves_drawn_ones_alone(editor):
@@ -271,3 +286,152 @@ def case_a_crash_keeps_what_is_finished_and_the_next_command_works(editor):
         editor.fill("清沐" + stub.RAISES + "泊")
     assert editor.exported() == set(DRAWN + "清沐")
     assert editor.donors() == set(DRAWN)
+
+
+def case_refresh_rebuilds_the_unreviewed_glyphs_of_a_redrawn_donor_and_nothing_else(editor):
+    editor.fill("清")
+    editor.add(stub.ECHOED, contours=[SQUARE])
+    editor.fill(stub.ECHO + "沐泊注" + stub.FLAGGED)
+    editor.run("try_another", "沐")
+    editor.run("accept", "泊")
+    editor.nudge("注")
+    editor.reopen()
+    assert str(editor.run("refresh", DRAWN)) == "Nothing to refresh."
+
+    editor.nudge(stub.ECHOED)
+    others = [editor.state(char) for char in DRAWN + stub.ECHOED + "清泊注"]
+    second_version = editor.contours("沐")
+    report = editor.run("refresh")
+    assert (set(report.done), list(report.flagged)) == ({stub.ECHO, "沐"}, [stub.FLAGGED])
+    assert min(editor.contours(stub.ECHO)[0]) == (93, 100) and editor.contours("沐") == second_version
+    assert len(editor.background(stub.FLAGGED)) == 2
+    assert [editor.state(char) for char in DRAWN + stub.ECHOED + "清泊注"] == others
+    assert str(editor.run("refresh")) == "Nothing to refresh."
+
+
+def case_refresh_knows_donors_of_single_strokes_and_deleted_ones_after_a_check(editor):
+    char = stub.FAULTY[0]
+    editor.add(stub.STROKE_DONOR, contours=[SQUARE])
+    editor.fill(char)
+    editor.run("check_all")
+    for change in editor.nudge, editor.delete:
+        change(stub.STROKE_DONOR)
+        assert editor.run("refresh").done == [char]
+
+
+def case_refresh_never_trades_a_glyph_that_passed_for_a_flagged_one(editor):
+    editor.fill(stub.FLAGGED_LATER)
+    before = editor.state(stub.FLAGGED_LATER)
+    editor.run("choose_donors", bans="口=江")
+    assert "old one stays" in editor.run("refresh").skipped[stub.FLAGGED_LATER]
+    assert editor.state(stub.FLAGGED_LATER) == before
+
+
+def case_a_mark_without_digests_is_refreshed_by_selecting_its_donor(editor):
+    editor.fill("清")
+    slot, digest = editor.adapter().slot("清"), editor.mark("清").digest
+    with slot.editing():
+        slot.set_mark(Mark.loads(f'{{"version":1,"digest":"{digest}","origins":[["氵","江"]]}}'), ["Generated"])
+    assert editor.run("refresh", "河").done == []
+    assert editor.run("refresh", "江").done == ["清"]
+
+
+def case_pins_bans_and_donors_only_are_kept_with_the_font_until_removed(editor):
+    editor.add("𠀀", contours=[SQUARE])
+    editor.fill("清")
+    editor.run("choose_donors", designer=Designer(pins="𠂇 ＝ 𠀀，氵=河", bans="口=江", lacking="skip"))
+    editor.reopen()
+    options = editor.options()
+    assert (options["pins"], options["bans"]) == ([["𠂇", "𠀀"], ["氵", "河"]], [["口", "江"]])
+    assert options["donors_only"] and '"version":1' in editor.adapter().steering
+    assert editor.run("refresh").done == ["清"] and ("口", "江") not in editor.mark("清").origins
+    assert editor.run("refresh").done == []  # though the stub goes on inventing the pinned 𠂇
+
+    editor.delete("河")
+    with refused("河 is not drawn"):
+        editor.fill("沐")
+    designer = Designer(pins="", bans=" ", lacking="")
+    editor.run("choose_donors", designer=designer)
+    editor.reopen()
+    assert designer.shown == {"pins": "𠂇=𠀀 氵=河", "bans": "口=江", "lacking": "skip"}
+    assert editor.adapter().steering == "" and not editor.options()["donors_only"]
+
+
+def case_bad_rules_change_nothing_and_a_damaged_record_is_not_ignored(editor):
+    editor.run("choose_donors", bans="口=江")
+    for pins, cause in ("氵江", "not 氵江"), ("氵=江河", "not 氵=江河"), ("木=林", "林 is not drawn"):
+        with refused(cause):
+            editor.run("choose_donors", pins=pins)
+    options = editor.options()
+    assert (options["pins"], options["bans"]) == ([], [["口", "江"]])
+    for record, cause in ('{"version":2}', "newer hanfill"), ('{"version":1,"bans":[["口"', "damaged"):
+        editor.adapter().steering = record
+        with refused(cause):
+            editor.fill("清")
+    editor.run("choose_donors")
+    assert editor.fill("清").done == ["清"]
+
+
+def case_plan_lists_what_is_not_drawn_yet_and_changes_nothing(editor):
+    editor.fill("清")
+    designer, before = Designer(text="江清晴情精", count=" ４ "), editor.state("清")
+    report = editor.run("plan", designer=designer)
+    assert sorted(report.done) == sorted("清晴情精") and designer.shown == {"plan": "".join(report.done)}
+    assert (editor.state("清"), editor.exported()) == (before, set(DRAWN + "清"))
+    for count, cause in ("many", "not “many”"), (0, "above 0"), (2, "1 of the selection"):
+        with refused(cause):
+            editor.run("plan", text="江晴", count=count)
+    for char in DRAWN:
+        editor.delete(char)
+    assert editor.run("plan", text="江", count=1).done == ["江"]
+
+
+def case_a_model_is_chosen_for_one_font_and_a_bad_one_changes_nothing(editor):
+    broken = editor.home.path / "broken"
+    broken.mkdir(exist_ok=True)
+    (broken / "generator.json").write_text('{"format": 99}')
+    with settings(editor):
+        editor.run("choose_model", designer=Designer(folder=f'"{SHIPPED_MODEL / "generator.json"}" '))
+        chosen = editor.home.settings_file.read_bytes()
+        for path, cause in (broken / "no", "not exist"), (editor.home.path, "not a model"), (broken, "format 99"):
+            with refused(cause):
+                editor.run("choose_model", folder=path)
+        assert editor.home.settings_file.read_bytes() == chosen
+        assert editor.options()["model"] == str(SHIPPED_MODEL)
+        with editor.renamed():
+            assert editor.options()["model"] is None
+        editor.run("choose_model", designer=Designer(folder=""))
+        assert editor.options()["model"] is None
+
+
+def case_training_learns_from_the_open_font_in_the_background_and_its_model_is_offered(editor):
+    machine, designer = Machine(editor.home, "has-torch", "paused"), Designer(minutes="2.5")
+    editor.fill("清沐")
+    editor.run("accept", "沐")
+    editor.nudge("江")
+    with settings(editor, options={"region": "JP", "jobs": 1}):
+        editor.choose("train", designer)
+        assert "has started" in designer.told[0] and designer.timer()
+        assert editor.fill("泊").done == ["泊"] and editor.options()["model"] is None
+        machine.resume()
+        machine.wait()
+        assert not designer.timer() and "does better" in designer.questions[-1]
+        model = Path(editor.options()["model"])
+    (call,) = machine.calls()
+    assert call["left_edges"] == {"江": 93, "河": 100, "湖": 100, "沐": 100}
+    assert call["arguments"][3:] == ["-o", str(model), "--minutes", "2.5", "--region=JP", "--jobs=1"]
+    assert sorted(path.name for path in model.iterdir()) == ["generator.json", "generator.onnx"]
+    assert not Path(call["arguments"][2]).exists()
+
+
+def case_the_train_extra_is_installed_from_the_recorded_source_once_agreed(editor):
+    machine, refusing, designer = Machine(editor.home, "no-gain"), Designer(agrees=False), Designer()
+    assert editor.run("train", designer=refusing, minutes=1).stopped and editor.home.job() is None
+    assert "900 MB" in refusing.questions[0]
+    editor.choose("train", designer)
+    machine.wait()
+    designer.timer()
+    *_, extra, adapt = (call["arguments"] for call in machine.calls())
+    assert (extra[0], extra[-1], adapt[1]) == ("pip", editor.home.installation().source + "[train]", "adapt")
+    assert "no better" in designer.told[-1] and editor.options()["model"] is None
+    assert not Path(adapt[4]).exists()

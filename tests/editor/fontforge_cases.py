@@ -1,14 +1,20 @@
 """What only FontForge can get wrong. Each case gets an `in_fontforge.FontForgeDriver`."""
 
 import stub_characters as stub
-from driver import ADVANCE, DRAWN, SKETCH, SQUARE, refused
+from driver import ADVANCE, DRAWN, SKETCH, SQUARE, Machine, refused
+
+
+def run(command, font, **arguments):
+    from hanfill_plugin import fontforge  # pytest imports this module too, outside FontForge
+
+    return fontforge.run(command, font, **arguments)
 
 
 def case_scripts_call_the_commands_without_dialogs(editor):
-    from hanfill_plugin.fontforge import run
-
     assert run("fill_missing", editor.font, text="清沐").done == ["清", "沐"]
     assert run("remove_unreviewed", editor.font).done == ["沐", "清"]
+    assert sorted(run("plan", editor.font, text="江清沐", count=2).done) == ["沐", "清"]
+    assert "default model" in str(run("choose_model", editor.font, folder=""))
     with refused("Choose a character set"):
         run("fill_missing", editor.font)
     with refused("fill_selected"):
@@ -213,3 +219,29 @@ def case_a_stroked_font_is_refused(editor):
     editor.font.strokedfont = True
     with refused("outline fonts"):
         editor.fill("清")
+
+
+def case_pins_share_the_fonts_comment_and_count_as_a_change(editor):
+    editor.font.comment = "mine\n\n宽一点"
+    editor.reopen()
+    run("choose_donors", editor.font, pins="氵=江")
+    assert editor.font.changed
+    editor.reopen()
+    run("choose_donors", editor.font, pins="")
+    assert editor.font.comment == "mine\n\n宽一点"
+
+
+def case_a_cid_fonts_pins_hold_whichever_subfont_is_shown(editor):
+    editor.open("cid.otf")
+    editor.font.cidsubfont = 2
+    run("choose_donors", editor.font, pins="氵=江")
+    editor.reopen()
+    editor.font.cidsubfont = 1
+    assert editor.options()["pins"] == [["氵", "江"]]
+
+
+def case_a_script_installs_nothing_unasked(editor):
+    machine = Machine(editor.home)
+    with refused("900 MB", "install=True"):
+        run("train", editor.font)
+    assert machine.calls() == [] and editor.home.job() is None

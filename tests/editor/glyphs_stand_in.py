@@ -1,6 +1,7 @@
 """Glyphs' Python API, made of glyphsLib and the few calls of the app that it lacks. The app itself is not run."""
 
 import copy
+from contextlib import contextmanager
 from types import SimpleNamespace
 
 import glyphsLib
@@ -84,6 +85,12 @@ class GlyphsDriver(Driver):
         from hanfill_plugin.glyphs.font import GlyphsFont
 
         return GlyphsFont(self.font)
+
+    @contextmanager
+    def renamed(self):
+        name, self.font.familyName = self.font.familyName, "Other"
+        yield
+        self.font.familyName = name
 
     def glyph(self, char):
         return self.font.glyphs[char]

@@ -45,7 +45,17 @@ class User:
     def with_stub_engine(self):
         require("sh")
         launcher = self.folder / "stub-python"
-        launcher.write_text(f"#!/bin/sh\nexec {shlex.join([sys.executable, str(HERE / 'stub_engine.py')])}\n")
+
+        def stub(name):
+            return shlex.join([sys.executable, str(HERE / name), str(self.folder)])
+
+        launcher.write_text(f"""#!/bin/sh
+case "$*" in
+*"-m hanfill_plugin.trainer"*) exec {shlex.quote(sys.executable)} "$@" ;;
+*"-m pip"* | *"-m hanfill_training"*) exec {stub("stub_training.py")} "$@" ;;
+*) exec {stub("stub_engine.py")} ;;
+esac
+""")
         launcher.chmod(0o755)
         return self.with_menus(launcher)
 

@@ -4,6 +4,7 @@ import importlib
 import json
 import sys
 import traceback
+from contextlib import contextmanager
 from pathlib import Path
 
 import fontforge
@@ -56,6 +57,12 @@ class FontForgeDriver(Driver):
 
     def adapter(self):
         return FontForgeFont(self.font)
+
+    @contextmanager
+    def renamed(self):
+        name, self.font.fontname = self.font.fontname, "Other"
+        yield
+        self.font.fontname = name
 
     def glyph(self, char):
         return next(self.font[name] for name in self.font if self.font[name].unicode == ord(char))

@@ -3,16 +3,18 @@
 A new glyph names every drawn glyph as a donor, so that a test can see which ones the engine was given.
 """
 
+import json
 import os
 import signal
 import sys
 import time
+from pathlib import Path
 from types import SimpleNamespace
 
 from fontTools.svgLib.path import parse_path
 
 import stub_characters as stub
-from hanfill import server
+from hanfill import server, server_models
 from hanfill.errors import InputError
 from hanfill.outline import EMPTY, OutlinePen
 from hanfill.results import Finding, NewGlyph, Origin, Skipped, Verdict
@@ -34,10 +36,14 @@ class Filler:
         if len(drawn) < 2:
             raise InputError("too few drawn glyphs")
         print(f"fitted {options.region}", flush=True)  # must reach the log, not the editor
-        self.drawn = drawn
+        for component, donor in options.pins + options.bans:
+            if donor not in drawn:
+                raise InputError(f"{donor} is not drawn, so it cannot be pinned or banned for {component}")
+        self.drawn, self.options = drawn, options
 
     def fill(self, chars, variant=0):
-        origins = (*(Origin("口", donor) for donor in self.drawn), Origin("𠂇", None))
+        donors = frozenset(donor for donor in self.drawn if ("口", donor) not in self.options.bans)
+        origins = (*(Origin("口", donor) for donor in sorted(donors - {stub.STROKE_DONOR})), Origin("𠂇", None))
         for char in chars:
             if char == stub.RAISES:
                 raise RuntimeError("out of ink")
@@ -46,14 +52,16 @@ class Filler:
             time.sleep(600 if char == stub.HANGS else 0.05 if char in stub.SLOW else 0)
             if char == stub.SKIPPED:
                 yield Skipped(char, "it has no skeleton")
+            elif char == stub.OPTIONS:
+                yield Skipped(char, json.dumps(vars(self.options), default=str))
             elif char == stub.INKLESS:
                 yield NewGlyph(char, EMPTY, origins)
             elif char == stub.ECHO:
-                yield NewGlyph(char, self.drawn[stub.ECHOED].merged(), origins)
+                yield NewGlyph(char, self.drawn[stub.ECHOED].merged(), origins, (), donors)
             else:
-                flagged = char == stub.FLAGGED or (char == stub.FLAGGED_LATER and variant > 0)
+                flagged = char == stub.FLAGGED or (char == stub.FLAGGED_LATER and (variant or self.options.bans))
                 findings = (Finding("wrong-component", stub.FLAG_REASON),) if flagged else ()
-                yield NewGlyph(char, ring(0 if char == stub.UNVARIED else variant), origins, findings)
+                yield NewGlyph(char, ring(0 if char == stub.UNVARIED else variant), origins, findings, donors)
 
 
 class Checker:
@@ -73,4 +81,7 @@ class Checker:
 
 sys.modules["hanfill.filler"] = SimpleNamespace(Filler=Filler)
 sys.modules["hanfill.checker"] = SimpleNamespace(Checker=Checker)
+folder = Path(sys.argv[1])
+server_models.LEAST_TO_TRAIN = 3
+server_models._can_train, server_models._has_gpu = (folder / "has-torch").exists, (folder / "has-gpu").exists
 server.main()

@@ -116,6 +116,8 @@ def test_the_script_menu_runs_each_command_through_its_dialogs(stub_user, monkey
     editor.select("清")
     with settings(editor, agreed=[]):
         shown = {command: choose(command) for command in COMMANDS}
+    assert "not “沐" in shown["plan"] and "not “沐" in shown["train"] and "does not exist" in shown["choose_model"]
+    assert "as in 氵=江, not 沐" in shown["choose_donors"]
     assert stub.LICENCE in shown["fill_selected"] and "Inserted: 1" in shown["fill_missing"]
     assert "Passed: 5" in shown["check_all"] and "Removed: 2" in shown["remove_unreviewed"]
     assert editor.exported() == set(DRAWN + stub.FLAGGED)

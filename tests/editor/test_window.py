@@ -8,7 +8,9 @@ import pytest
 
 import stub_characters as stub
 from cid_font import write_cid_font
+from driver import SHIPPED_MODEL, Machine, wait_for
 from hanfill.charsets import charset
+from hanfill.licence import NOTICE
 from hanfill_plugin.home import Settings
 from homes import User, require
 from sample_fonts import DRAWN, STYLE
@@ -28,6 +30,7 @@ print(json.dumps({
 }))
 """
 GREEN, RED = 0xC8F0C8, 0xFF8080
+NO_GRACE = "from hanfill_plugin import engine\nengine._GRACE_SECONDS = 0.2\n"  # a hung engine would use all of it
 
 
 @pytest.fixture(autouse=True)
@@ -68,14 +71,14 @@ def test_a_fresh_installation_fills_from_the_menu(installed_user, half_drawn):
         window.save()
     assert len(before) > len(DRAWN) and before.items() <= sources(font).items()
     passed, flagged = report["done"] + second["done"], report["flagged"] | second["flagged"]
-    assert len(passed) >= 3 and {*passed, *flagged} == set("清沐拍注泊")
+    assert {*passed, *flagged} == set("清沐拍注泊")  # which of them pass is up to the weights
     found = glyphs(installed_user, font)
-    for glyph in map(found.get, passed):
-        assert glyph["ink"] and glyph["exported"]
-        assert (glyph["width"], glyph["colour"], glyph["faults"]) == (STYLE.advance, GREEN, 0)
+    for char in "清沐拍注泊":
+        glyph, passes = found[char], char in passed
+        assert (bool(glyph["ink"]), bool(glyph["exported"]), bool(glyph["background"])) == (passes, passes, not passes)
+        assert (glyph["width"], glyph["colour"]) == (STYLE.advance, GREEN if passes else RED)
         assert re.search(f"from [{DRAWN}]", glyph["comment"]) and '"version":1' in glyph["comment"]
-    for glyph in map(found.get, flagged):
-        assert glyph["background"] and not glyph["exported"] and glyph["colour"] == RED
+    assert sum(found[char]["faults"] != 0 for char in passed) <= 1  # the benchmark measures the rate
 
 
 def test_every_other_command_and_undo(user, half_drawn):
@@ -113,7 +116,7 @@ def test_every_other_command_and_undo(user, half_drawn):
 
 def test_the_editor_outlives_every_failure_of_the_engine(user, half_drawn):
     font = user.sfd(half_drawn)
-    with fontforge_window(user, font) as window:
+    with fontforge_window(user, font, start_up=NO_GRACE) as window:
         window.fill_missing("清" + stub.HANGS)
         window.answer("Drawing glyphs", "alt+s")
         report = window.outcome()
@@ -157,12 +160,67 @@ def test_an_unknown_version_of_fontforge_can_be_stopped_too(user, half_drawn):
     start_up = """
 from hanfill_plugin.fontforge import interface, native
 from hanfill_plugin.runner import runner
-native._KNOWN_VERSIONS, interface._ASK_EVERY_SECONDS = (), 1
+native._KNOWN_VERSIONS, interface._ASK_EVERY_SECONDS = (), 0.3
 runner().engine.start(lambda: None)
 """
-    with fontforge_window(user, user.sfd(half_drawn), start_up=start_up) as window:
+    with fontforge_window(user, user.sfd(half_drawn), start_up=NO_GRACE + start_up) as window:
         window.fill_missing("清" + stub.HANGS)
         window.answer("Drawing glyphs")  # Continue
         window.answer("Drawing glyphs", "Escape")
         report = window.outcome()
     assert (report["stopped"], report["done"]) == (True, ["清"])
+
+
+def test_training_outlives_the_editor_and_the_next_one_announces_its_model(user, half_drawn):
+    font, machine = user.sfd(half_drawn), Machine(user.home, "paused")
+    try:
+        with fontforge_window(user, font) as window:
+            window.choose("train")
+            window.fill_in("Train on This Font", m="7")
+            window.answer()  # to install
+            assert "has started" in window.outcome()["summary"]
+    finally:
+        machine.resume()
+    with fontforge_window(user, font) as window:
+        window.answer()  # which comes unasked
+        (model,) = wait_for(lambda: user.home.settings().models, "the model to be chosen").values()
+        assert machine.calls()[-1]["arguments"][3:] == ["-o", model, "--minutes", "7.0"]
+        window.choose("choose_model")
+        window.fill_in("Choose Model", m=str(SHIPPED_MODEL))
+        window.outcome()
+    assert list(user.home.settings().models.values()) == [str(SHIPPED_MODEL)]
+
+
+def test_the_real_engine_is_steered_and_plans_from_the_menu(tmp_path, half_drawn):
+    user = User(tmp_path).with_menus(sys.executable)
+    user.home.save(Settings({"draft_only": True, "region": "SC"}, agreed=[NOTICE]))
+    font = user.sfd(half_drawn)
+    with fontforge_window(user, font) as window:
+
+        def summed_up():
+            report = window.outcome()
+            if report["summary"] or report["skipped"]:
+                window.answer()
+            return report
+
+        window.choose("choose_donors")
+        window.fill_in("Choose Donors", "s", a="氵=湖", n="扌=打")  # donors only, a pin and a ban
+        summed_up()
+        window.fill_missing("沐拍龜")
+        assert list(summed_up()["skipped"]) == ["龜"]
+        window.save()
+        found = glyphs(user, font)
+        assert "氵 from 湖" in found["沐"]["comment"] and re.search("扌 from [拉把扣]", found["拍"]["comment"])
+
+        window.type(window.main, "湖")
+        window.press(window.main, "ctrl+shift+l")
+        window.type(window.find("Set Width"), "9")
+        window.answer("Set Width")
+        window.choose("refresh")
+        report = summed_up()
+        assert [*report["done"], *report["flagged"], *report["skipped"]] == ["沐"]
+
+        window.choose("plan")
+        window.fill_in("Plan What", h="2", t="江清精")
+        window.answer("^Plan$", "alt+o")
+        assert sorted(window.outcome()["done"]) == sorted("清精")

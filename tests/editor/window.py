@@ -3,12 +3,10 @@
 import json
 import os
 import subprocess
-import time
 from contextlib import contextmanager
 
+from driver import wait_for
 from hanfill_plugin.commands import COMMANDS
-
-PATIENCE_SECONDS = 120
 
 # A second start-up script, which only tells when a menu command has ended, and how long it took.
 _OBSERVER = """
@@ -27,14 +25,6 @@ def observed(self, name, *arguments, run=Runner.run):
 if fontforge.hasUserInterface():
     Runner.run = observed
 """
-
-
-def wait_for(condition, what):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not (result := condition()):
-        assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.05)
-    return result
 
 
 @contextmanager
@@ -113,10 +103,17 @@ class Window:
 
     def fill_missing(self, text="", charset=None):
         self.choose("fill_missing")
-        self.type(self.find("Fill Missing"), text)
-        if charset:
-            self.xdotool("key", {"gb2312": "alt+g", "big5": "alt+i"}[charset], "space")
-        self.answer("Fill Missing", "alt+o")
+        self.fill_in("Fill Missing", {None: "", "gb2312": "g", "big5": "i"}[charset], t=text)
+
+    def fill_in(self, title, choice="", **texts):
+        """Replaces texts and picks a choice, each by its underlined letter, and presses OK."""
+        dialog = self.find(title)
+        for key, text in texts.items():
+            self.press(dialog, f"alt+{key}", "ctrl+a", "BackSpace")
+            self.xdotool("type", "--delay", 10 if text.isascii() else 150, text)
+        if choice:
+            self.press(dialog, f"alt+{choice}", "space")
+        self.answer(title, "alt+o")
 
     def outcome(self):
         """The report of the next command to end, and its `seconds`."""

@@ -32,6 +32,7 @@ def add_menu() -> None:
         group = command.group
         name = (tr(command.label), command.label, f"hanfill_{command.name}")
         fontforge.registerMenuItem(callback=_run_from_menu, data=command.name, name=name, **place)
+    runner().watch_training(Dialogs())
 
 
 def _run_from_menu(command: str, subject: Any) -> None:

@@ -18,6 +18,7 @@ from hanfill_plugin.text import tr
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
+    from contextlib import AbstractContextManager
 
 _UNIFIED_IDEOGRAPHS = range(0x4E00, 0xA000)
 
@@ -95,9 +96,15 @@ class CidLayout(Layout):
         self._subfont_of[glyph.originalgid] = self._han
         return glyph
 
+    def at(self, glyph: Any) -> AbstractContextManager[None]:
+        return self._in_subfont(self._subfont_of[glyph.originalgid])
+
+    def at_font(self) -> AbstractContextManager[None]:
+        return self._in_subfont(0)
+
     @contextmanager
-    def at(self, glyph: Any) -> Iterator[None]:
-        shown, subfont = self._font.cidsubfont, self._subfont_of[glyph.originalgid]
+    def _in_subfont(self, subfont: int) -> Iterator[None]:
+        shown = self._font.cidsubfont
         if subfont == shown:
             yield
             return

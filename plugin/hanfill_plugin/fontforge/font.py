@@ -13,6 +13,7 @@ from hanfill_plugin.fontforge import native
 from hanfill_plugin.fontforge.cid import CidLayout
 from hanfill_plugin.fontforge.layout import Layout
 from hanfill_plugin.fontforge.slot import FontForgeSlot, chars_of
+from hanfill_plugin.marks import our_lines, with_our_lines
 from hanfill_plugin.review import conflict
 from hanfill_plugin.text import tr
 
@@ -27,6 +28,7 @@ class FontForgeFont:
         if font.multilayer or font.strokedfont:
             raise PluginError(tr("hanfill works on outline fonts, not on Type 3 or stroked ones."))
         self.native = font
+        self.name = font.cidfontname if font.is_cid else font.fontname
         self.units_per_em = font.em
         self.layout = CidLayout(font) if font.is_cid else Layout(font)
         self._current_glyph = current_glyph
@@ -38,6 +40,18 @@ class FontForgeFont:
             for char in chars_of(glyph):
                 if char not in self.glyphs or (glyph.isWorthOutputting() and not self.slot(char).ink()):
                     self.glyphs[char] = glyph
+
+    @property
+    def steering(self) -> str:
+        """In the font's comment, since a file that has `persistent` data crashes FontForge's Python module."""
+        with self.layout.at_font():
+            return "".join(our_lines(self.native.comment or "")[:1])
+
+    @steering.setter
+    def steering(self, record: str) -> None:
+        with self.layout.at_font():
+            self.native.comment = with_our_lines(self.native.comment or "", [record] if record else [])
+            self.native.changed = True
 
     def chars(self) -> Iterable[str]:
         return list(self.glyphs)

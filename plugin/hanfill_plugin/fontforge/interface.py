@@ -5,18 +5,18 @@ from __future__ import annotations
 import sys
 import time
 from string import ascii_lowercase
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Callable
 
 import fontforge
 
 from hanfill_plugin.fontforge import native
 from hanfill_plugin.marks import within_bmp
-from hanfill_plugin.text import TITLE, charset_label, tr
+from hanfill_plugin.text import TITLE, tr
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Sequence
+    from collections.abc import Sequence
 
-    from hanfill_plugin.editor import Progress
+    from hanfill_plugin.editor import Field, Progress
 
 _ASK_EVERY_SECONDS = 15
 
@@ -29,20 +29,15 @@ class Dialogs:
             return native.ProgressWindow(f"{TITLE}: {label}", label, total)
         return _ProgressQuestions(label, total)
 
-    def confirm(self, question: str, action: str) -> bool:
-        return fontforge.ask(TITLE, _literal(question), (action, tr("Cancel"))) == 0
+    def confirm(self, question: str, action: str, is_default: bool = True) -> bool:
+        return fontforge.ask(TITLE, _literal(question), (action, tr("Cancel")), 0 if is_default else 1, 1) == 0
 
-    def ask_characters(self, charsets: Sequence[str]) -> tuple[str | None, str] | None:
-        choices = [{"name": tr("None"), "tag": "", "default": True}]
-        choices += [
-            {"name": label, "tag": name} for name, label in zip(charsets, _with_keys(map(charset_label, charsets)))
-        ]
-        questions = [  # FontForge crashes on a text field without a default, and on a list with nothing chosen
-            {"type": "string", "tag": "text", "question": tr("Text:"), "default": ""},
-            {"type": "choice", "tag": "charset", "question": tr("Character set:"), "answers": choices, "checks": True},
-        ]
-        answers = fontforge.askMulti(tr("Fill Missing...").rstrip("."), questions)
-        return answers and (answers["charset"] or None, answers["text"] or "")
+    def ask(self, title: str, fields: Sequence[Field], action: str, hint: str = "") -> dict[str, str] | None:
+        answers = fontforge.askMulti(title, ([_hint(hint)] if hint else []) + _questions(fields))
+        return answers and {field.tag: answers[field.tag] or "" for field in fields}
+
+    def repeat(self, seconds: int, callback: Callable[[], bool]) -> None:
+        native.repeat(seconds, callback)
 
     def notify(self, text: str) -> None:
         fontforge.postNotice(TITLE, _literal(text))
@@ -51,13 +46,34 @@ class Dialogs:
         fontforge.postError(TITLE, _literal(text))
 
 
-def _with_keys(labels: Iterable[str]) -> Iterator[str]:
-    """Each label with a letter underlined, since Tab does not reach a radio button."""
+def _hint(text: str) -> dict[str, Any]:
+    """As a list, since a long label would push every field out of the dialog, whose width is fixed."""
+    text = within_bmp(text).replace("_", "＿")  # or it would underline the next letter of a font's name
+    lines = [{"name": line, "default": index == 0} for index, line in enumerate(text.split("\n"))]
+    return {"type": "choice", "tag": "hint", "question": None, "answers": lines}
+
+
+def _questions(fields: Sequence[Field]) -> list[dict[str, Any]]:
+    """FontForge crashes on a text field without a default, and on a list with nothing chosen."""
     taken = {"o", "c"}  # OK and Cancel
-    for label in labels:
+
+    def with_key(label: str) -> str:
+        """Underlines a letter, since Tab does not move between the fields."""
         key = next((letter for letter in label if letter.lower() in set(ascii_lowercase) - taken), "")
         taken.add(key.lower())
-        yield label.replace(key, "_" + key, 1) if key else label
+        return label.replace(key, "_" + key, 1) if key else label
+
+    def question(field: Field) -> dict[str, Any]:
+        if not field.choices:
+            kind = "openpath" if field.is_path else "string"
+            return {"type": kind, "tag": field.tag, "question": with_key(field.label), "default": field.value}
+        answers = [
+            {"name": with_key(label), "tag": value, "default": value == field.value}
+            for value, label in field.choices.items()
+        ]
+        return {"type": "choice", "tag": field.tag, "question": field.label, "answers": answers, "checks": True}
+
+    return list(map(question, fields))
 
 
 def _literal(text: str) -> str:
@@ -91,11 +107,14 @@ class Console:
     def progress(self, label: str, total: int) -> Progress:
         return _NoProgress()
 
-    def confirm(self, question: str, action: str) -> bool:
+    def confirm(self, question: str, action: str, is_default: bool = True) -> bool:
         return True
 
-    def ask_characters(self, charsets: Sequence[str]) -> tuple[str | None, str] | None:
-        return None, ""
+    def ask(self, title: str, fields: Sequence[Field], action: str, hint: str = "") -> dict[str, str] | None:
+        return {field.tag: field.value for field in fields}
+
+    def repeat(self, seconds: int, callback: Callable[[], bool]) -> None:
+        pass
 
     def notify(self, text: str) -> None:
         print(f"{TITLE}: {text}", file=sys.stderr)

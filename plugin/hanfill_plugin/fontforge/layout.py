@@ -64,5 +64,9 @@ class Layout:
         """Meanwhile, the font's own attributes are those that apply to `glyph`."""
         return nullcontext()
 
+    def at_font(self) -> AbstractContextManager[None]:
+        """Meanwhile, they are the same ones, whichever part of the font the designer is looking at."""
+        return nullcontext()
+
     def finish(self) -> None:
         pass

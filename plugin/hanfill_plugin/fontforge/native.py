@@ -1,4 +1,4 @@
-"""What FontForge does not offer to Python: its progress window, and repainting the font's window.
+"""What FontForge does not offer to Python: its progress window, a timer, and repainting the font's window.
 
 They are reached through its tables of interface functions, which are the same in the source of the versions below.
 In any other version a call could crash the editor, so none is made.
@@ -7,13 +7,15 @@ In any other version a call could crash the editor, so none is made.
 from __future__ import annotations
 
 import ctypes
-from typing import Any
+from typing import Any, Callable
 
 import fontforge
 
 _KNOWN_VERSIONS = ("20230101", "20251009")
 _START, _END, _SHOW, _INCREMENT, _SECOND_LINE = 11, 12, 13, 17, 19  # in ui_interface
 _REPAINT, _SCROLL_TO = 7, 23  # in fv_interface
+
+_timers: list[Any] = []  # a callback must outlive its timer
 
 
 def is_available() -> bool:
@@ -30,6 +32,13 @@ def show_selection(font: Any) -> None:
     if is_available() and fontforge.activeFont() is font and (view := _pointer("fv_active_in_ui")):
         _call("fv_interface", _SCROLL_TO, view, next(iter(font.selection), -1))
         _call("fv_interface", _REPAINT, view)
+
+
+def repeat(seconds: int, callback: Callable[[], bool]) -> None:
+    """A timer of GLib's. It never fires in a FontForge that was built without GDK."""
+    if is_available() and (add := getattr(ctypes.PyDLL(None), "g_timeout_add_seconds", None)):
+        _timers.append(ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p)(lambda _: callback()))
+        add(seconds, _timers[-1], None)
 
 
 class ProgressWindow:

@@ -61,8 +61,11 @@ class FontForgeSlot:
         return self._drawing(ours) if len(ours) else None
 
     def mark(self) -> Mark | None:
-        records = [line for line in our_lines(self._glyph.comment) if line.startswith("{")] if self._glyph else []
+        records = [line for line in self.notes() if line.startswith("{")]
         return Mark.loads(records[0]) if records else None
+
+    def notes(self) -> Sequence[str]:
+        return our_lines(self._glyph.comment) if self._glyph else []
 
     def metrics(self) -> Metrics:
         return Metrics(self._glyph.width, self._glyph.vwidth)

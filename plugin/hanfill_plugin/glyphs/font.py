@@ -15,11 +15,14 @@ from hanfill_plugin.text import tr
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
 
+_STEERING = "org.hanfill.steering"  # of a master, since each has its own drawn glyphs; has its version inside
+
 
 class GlyphsFont:
     def __init__(self, font: Any) -> None:
         self.native = font
         self.master = font.selectedFontMaster
+        self.name = f"{font.familyName} {self.master.name}"
         self.units_per_em = int(font.upm)
         self.caution = ""
         if len(font.masters) > 1:
@@ -35,6 +38,17 @@ class GlyphsFont:
                 self._referred_to.update(component.componentName for component in layer.components or ())
             for char in chars_of(glyph):
                 self.glyphs.setdefault(char, glyph)
+
+    @property
+    def steering(self) -> str:
+        return str(self.master.userData[_STEERING] or "")
+
+    @steering.setter
+    def steering(self, record: str) -> None:
+        if record:
+            self.master.userData[_STEERING] = record
+        else:
+            del self.master.userData[_STEERING]
 
     def chars(self) -> Iterable[str]:
         return list(self.glyphs)

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Callable
 
 import AppKit
 
-from hanfill_plugin.text import TITLE, charset_label, tr
+from hanfill_plugin.text import TITLE, tr
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from hanfill_plugin.editor import Progress
+    from hanfill_plugin.editor import Field, Progress
 
 _WIDTH, _ROW = 300, 26
 
@@ -22,27 +22,53 @@ class Alerts:
     def progress(self, label: str, total: int) -> Progress:
         return _ProgressAlert(label, total)
 
-    def confirm(self, question: str, action: str) -> bool:
-        return _alert(question, action, tr("Cancel")).runModal() == AppKit.NSAlertFirstButtonReturn
+    def confirm(self, question: str, action: str, is_default: bool = True) -> bool:
+        buttons = (action, tr("Cancel")) if is_default else (tr("Cancel"), action)
+        return (_alert(question, *buttons).runModal() == AppKit.NSAlertFirstButtonReturn) == is_default
 
-    def ask_characters(self, charsets: Sequence[str]) -> tuple[str | None, str] | None:
-        menu = AppKit.NSPopUpButton.alloc().initWithFrame_pullsDown_(((0, 3 * _ROW + 8), (_WIDTH, _ROW)), False)
-        menu.addItemsWithTitles_([tr("None"), *map(charset_label, charsets)])
-        field = AppKit.NSTextField.alloc().initWithFrame_(((0, 0), (_WIDTH, 3 * _ROW)))
-        field.setPlaceholderString_(tr("Text:"))
-        form = AppKit.NSView.alloc().initWithFrame_(((0, 0), (_WIDTH, 4 * _ROW + 8)))
-        form.addSubview_(menu)
-        form.addSubview_(field)
-        alert = _alert(tr("Character set:"), tr("Fill"), tr("Cancel"))
+    def ask(self, title: str, fields: Sequence[Field], action: str, hint: str = "") -> dict[str, str] | None:
+        top = 2 * _ROW * len(fields)
+        form = AppKit.NSView.alloc().initWithFrame_(((0, 0), (_WIDTH, top)))
+        readers = {}
+        for field in fields:
+            top -= 2 * _ROW
+            label = AppKit.NSTextField.labelWithString_(field.label)
+            label.setFrameOrigin_((0, top + _ROW + 2))
+            form.addSubview_(label)
+            readers[field.tag] = _add_control(form, field, ((0, top), (_WIDTH, _ROW)))
+        alert = _alert(hint, action, tr("Cancel"))
+        alert.setMessageText_(title)
         alert.setAccessoryView_(form)
         if alert.runModal() != AppKit.NSAlertFirstButtonReturn:
             return None
-        return [None, *charsets][menu.indexOfSelectedItem()], str(field.stringValue())
+        return {tag: read() for tag, read in readers.items()}
+
+    def repeat(self, seconds: int, callback: Callable[[], bool]) -> None:
+        def fire(timer: Any) -> None:
+            if not callback():
+                timer.invalidate()
+
+        AppKit.NSTimer.scheduledTimerWithTimeInterval_repeats_block_(seconds, True, fire)
 
     def notify(self, text: str) -> None:
         _alert(text).runModal()
 
     alert = notify
+
+
+def _add_control(form: Any, field: Field, frame: Any) -> Callable[[], str]:
+    """Returns what reads its value. A path is a text, since a folder dropped on a text field writes its path."""
+    if values := list(field.choices):
+        menu = AppKit.NSPopUpButton.alloc().initWithFrame_pullsDown_(frame, False)
+        menu.addItemsWithTitles_(list(field.choices.values()))
+        menu.selectItemAtIndex_(values.index(field.value))
+        form.addSubview_(menu)
+        return lambda: values[menu.indexOfSelectedItem()]
+    text = AppKit.NSTextField.alloc().initWithFrame_(frame)
+    text.setStringValue_(field.value)
+    text.cell().setScrollable_(True)
+    form.addSubview_(text)
+    return lambda: str(text.stringValue())
 
 
 class _ProgressAlert:

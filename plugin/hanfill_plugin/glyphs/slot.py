@@ -60,6 +60,9 @@ class GlyphsSlot:
     def mark(self) -> Mark | None:
         return _mark(self._layer)
 
+    def notes(self) -> Sequence[str]:
+        return _notes(self._layer)
+
     def metrics(self) -> Metrics:
         return Metrics(self._layer.width, self._layer.vertWidth)
 
@@ -95,7 +98,7 @@ class GlyphsSlot:
         for master in masters:
             if (layer := self._glyph.layers[master.id]) is not None:
                 prefix = f"({master.name}) " if len(masters) > 1 else ""
-                lines += [prefix + line for line in json.loads(layer.userData[_NOTES] or "[]")]
+                lines += [prefix + line for line in _notes(layer)]
         self._glyph.note = with_our_lines(self._glyph.note or "", lines) or None
 
     def set_metrics(self, metrics: Metrics) -> None:
@@ -188,6 +191,10 @@ class GlyphsSlot:
 
 def _mark(layer: Any) -> Mark | None:
     return None if layer is None else Mark.loads(layer.userData[_MARK])
+
+
+def _notes(layer: Any) -> list[str]:
+    return [] if layer is None else json.loads(layer.userData[_NOTES] or "[]")
 
 
 def _ink(layer: Any) -> Drawing | None:
