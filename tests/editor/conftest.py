@@ -1,5 +1,6 @@
 import json
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from unittest.mock import MagicMock
@@ -11,6 +12,14 @@ from cid_font import write_cid_font
 from hanfill_plugin import runner, text
 from hanfill_plugin.home import Home
 from homes import HERE, User
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=needs_installation)  # last, so that it is ready by then
+
+
+def needs_installation(item):
+    return "installed_user" in getattr(item, "fixturenames", ())
 
 
 @pytest.fixture(autouse=True)
@@ -28,9 +37,12 @@ def stub_user(tmp_path_factory):
         runner.runner().engine.close()
 
 
-@pytest.fixture(scope="session")
-def installed_user(tmp_path_factory):
-    """Has run install.py in an empty home. That takes a while, so the tests share it, and must leave it working."""
+@pytest.fixture(scope="session", autouse=True)
+def installation(request, tmp_path_factory):
+    """install.py takes a while, and so runs beside the other tests, which mostly wait for windows and processes."""
+    if not any(map(needs_installation, request.session.items)):
+        yield None
+        return
     # Compiling every library's every module would take longer than all of these tests.
     user = User(tmp_path_factory.mktemp("home") / "设计师 100%", PIP_NO_COMPILE="0")
     user.folder.mkdir()
@@ -38,7 +50,15 @@ def installed_user(tmp_path_factory):
     for name in ".config/pip/pip.conf", ".pip/pip.conf":
         if (Path.home() / name).exists():
             user.environment.setdefault("PIP_CONFIG_FILE", str(Path.home() / name))
-    user.first_install = user.install()
+    with ThreadPoolExecutor() as pool:
+        yield user, pool.submit(user.install)
+
+
+@pytest.fixture(scope="session")
+def installed_user(installation):
+    """Has run install.py in an empty home. The tests share it, and must leave it working."""
+    user, running = installation
+    user.first_install = running.result()
     assert user.first_install.returncode == 0, user.first_install.stderr
     return user
 
