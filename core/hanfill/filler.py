@@ -3,22 +3,28 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from itertools import islice
+from queue import SimpleQueue
 
-from hanfill import licence
+from hanfill import licence, wire
 from hanfill.checker.inspector import Inspector
 from hanfill.draft.drafter import Draft, Drafter
 from hanfill.errors import InputError
 from hanfill.generator import Generator
+from hanfill.helper import Helper
 from hanfill.options import BUILT_IN, Options
 from hanfill.outline import Outline
-from hanfill.parallel import ordered_map
+from hanfill.parallel import default_jobs, ordered_map
 from hanfill.results import NewGlyph, Skipped
 from hanfill.style import fit_style
 from hanfill.tracing import finish, geometry_faults
 
 MIN_DRAWN = 20
 _ATTEMPTS = 3
+_WORTH_A_HELPER = 200  # glyphs; each helper has to study the donors again
+_BATCH = 12
 _REUSE_COST = 0.3  # what a donor costs more for each earlier version that used it
 
 
@@ -28,7 +34,7 @@ class Filler:
     def __init__(self, drawn: Mapping[str, Outline], units_per_em: int, options: Options = Options()) -> None:
         if len(drawn) < MIN_DRAWN:
             raise InputError(f"the font has {len(drawn)} drawn Han glyphs; hanfill needs at least {MIN_DRAWN}")
-        self._units_per_em, self._options = units_per_em, options
+        self._drawn, self._units_per_em, self._options = drawn, units_per_em, options
         self._generator = None if options.draft_only else Generator(options.model)
         self._style = fit_style(drawn, options)
         self._drafter = Drafter(drawn, self._style, options)
@@ -39,7 +45,28 @@ class Filler:
 
     def fill(self, chars: Iterable[str], variant: int = 0) -> Iterator[NewGlyph | Skipped]:
         """One result for each character, in order. Each `variant` turns to other donors."""
-        return ordered_map(lambda char: self._make(char, variant), chars, self._options.jobs)
+        chars, jobs = list(chars), self._options.jobs or default_jobs()
+        if helpers := min(jobs - 1, len(chars) // _WORTH_A_HELPER):
+            return self._fill_with(helpers, chars, variant)
+        return ordered_map(lambda char: self._make(char, variant), chars, jobs)
+
+    def _fill_with(self, helpers: int, chars: list[str], variant: int) -> Iterator[NewGlyph | Skipped]:
+        font = wire.font_line(self._drawn, self._units_per_em, replace(self._options, jobs=1))
+        idle: SimpleQueue[Helper | None] = SimpleQueue()
+        idle.put(None)  # stands for this process
+
+        def make(start: int) -> list[NewGlyph | Skipped]:
+            helper, batch = idle.get(), chars[start : start + _BATCH]
+            try:
+                return (helper and helper.fill(batch, variant)) or [self._make(char, variant) for char in batch]
+            finally:
+                idle.put(helper)
+
+        with ExitStack() as stack:
+            for _ in range(helpers):
+                idle.put(stack.enter_context(closing(Helper(font))))
+            for results in stack.enter_context(closing(ordered_map(make, range(0, len(chars), _BATCH), helpers + 1))):
+                yield from results
 
     def _make(self, char: str, variant: int) -> NewGlyph | Skipped:
         drafts = self._drafts(char)

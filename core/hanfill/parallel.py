@@ -1,8 +1,8 @@
-"""Work on many glyphs at once. Threads suffice: onnxruntime, FreeType and potrace all release the interpreter."""
+"""Work on many glyphs at once, in threads: onnxruntime, FreeType and potrace all release the interpreter."""
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -11,12 +11,18 @@ from threadpoolctl import threadpool_limits
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-_USEFUL_THREADS = 4  # beyond these, threads only queue for the interpreter
+_MOST_JOBS = 4  # by default; a fill needs some 400 MB for each
 
 
-def ordered_map(work: Callable[[Item], Result], items: Iterable[Item], jobs: int | None) -> Iterator[Result]:
+def default_jobs() -> int:
+    return min(os.cpu_count() or 1, _MOST_JOBS)
+
+
+def ordered_map(
+    work: Callable[[Item], Result], items: Iterable[Item], jobs: int | None
+) -> Generator[Result, None, None]:
     """Results in order, computed only a little ahead of the reader. Closing the iterator stops the work."""
-    jobs = jobs or min(os.cpu_count() or 1, _USEFUL_THREADS)
+    jobs = jobs or default_jobs()
     pending: deque[Future[Result]] = deque()
     # The libraries' own threads cost more than they save on arrays this small.
     cv2.setNumThreads(1)
