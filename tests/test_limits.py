@@ -7,6 +7,7 @@ import struct
 import subprocess
 import sys
 import zipfile
+from itertools import pairwise
 from pathlib import Path
 
 import glyphsLib
@@ -36,7 +37,7 @@ CHAINS = [
 
 def links(length, width, is_loop):
     names = ["uni4E00", *(f"link{number}" for number in range(1, length)), "uni4E00" if is_loop else "uni6C5F"]
-    return {name: [target] * width for name, target in zip(names, names[1:])}
+    return {name: [target] * width for name, target in pairwise(names)}
 
 
 @pytest.mark.parametrize("suffix", [".ttf", ".ufo", ".glyphs", ".sfd"])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import zlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from fontTools.ttLib import TTFont, newTable
@@ -12,9 +12,8 @@ from fontTools.ttLib import TTFont, newTable
 from hanfill.fonts.limits import MAX_BYTES
 from hanfill.results import NewGlyph
 from hanfill_plugin.errors import PluginError
-from hanfill_plugin.marks import Mark
+from hanfill_plugin.marks import Mark, donors_in, donors_note
 
-_DONORS = "donors1"  # the number is the version of the line
 _TAG = "HANF"  # in the `meta` table, which is OpenType's place for private data
 _VERSION = 1
 
@@ -24,24 +23,13 @@ class Record:
     mark: Mark
     donors: Mapping[str, str] = field(default_factory=dict)  # each with its digest at the time
 
-    @staticmethod
-    def of(mark: Mark, notes: Iterable[str]) -> Record:
-        line = next((line for line in notes if line.startswith(_DONORS + " ")), "")
-        pairs = (word.split(":") for word in line.split()[1:])
-        return Record(mark, {chr(int(code, 16)): digest for code, digest in pairs})
-
     def used(self) -> set[str]:
-        """The characters that gave ink. The editor's marks name the donors of whole parts only."""
+        """The characters that gave ink. If the line of digests was deleted, the mark still names most."""
         return {*self.donors, *(donor for _, donor in self.mark.origins if donor)}
 
 
 def origins_of(glyph: NewGlyph) -> tuple[tuple[str, str | None], ...]:
     return tuple((origin.component, origin.donor) for origin in glyph.origins)
-
-
-def donors_note(donors: Iterable[str], digest: Callable[[str], str]) -> str:
-    """With code points, since FontForge cuts a comment off at a character beyond the BMP."""
-    return " ".join([_DONORS, *(f"{ord(donor):X}:{digest(donor)}" for donor in sorted(donors))])
 
 
 def read_records(font: TTFont) -> dict[str, Record]:
@@ -55,15 +43,12 @@ def read_records(font: TTFont) -> dict[str, Record]:
     for char, (text, *notes) in json.loads(zlib.decompressobj().decompress(stored[1:], MAX_BYTES // 4)).items():
         if (mark := Mark.loads(text)) is None:
             raise ValueError("a mark is garbled")
-        records[char] = Record.of(mark, notes)
+        records[char] = Record(mark, donors_in(notes))
     return records
 
 
 def write_records(font: TTFont, records: Mapping[str, Record]) -> None:
-    glyphs = {
-        char: [record.mark.dumps(), donors_note(record.donors, record.donors.__getitem__)]
-        for char, record in sorted(records.items())
-    }
+    glyphs = {char: [record.mark.dumps(), donors_note(record.donors)] for char, record in sorted(records.items())}
     if "meta" not in font:
         font["meta"] = newTable("meta")
     font["meta"].data[_TAG] = bytes([_VERSION]) + zlib.compress(json.dumps(glyphs, ensure_ascii=False).encode())

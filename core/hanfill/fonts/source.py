@@ -10,12 +10,12 @@ from hanfill.errors import InputError
 from hanfill.fonts import limits
 from hanfill.fonts.base import Writer
 from hanfill.fonts.cubic import on_grid
-from hanfill.fonts.record import Record, donors_note, origins_of
+from hanfill.fonts.record import Record, origins_of
 from hanfill.outline import Outline
 from hanfill.results import NewGlyph
 from hanfill.server import contours_of, outline_of
 from hanfill_plugin.editor import Metrics
-from hanfill_plugin.marks import Mark
+from hanfill_plugin.marks import Mark, donors_in, donors_note
 from hanfill_plugin.review import UNREVIEWED, State
 
 _WAITING = "it is flagged, and waits in the background until it is accepted"
@@ -87,7 +87,7 @@ class SourceFont:
         elif state in _UNFINISHED:
             self.unfinished[char] = _UNFINISHED[state]
         if state in UNREVIEWED:
-            self.unreviewed[char] = Record.of(mark, slot["notes"])
+            self.unreviewed[char] = Record(mark, donors_in(slot["notes"]))
         if state is not State.MISSING and (state is not State.DRAWN or mark.digest or mark.flags):
             self._acceptable.add(char)
 
@@ -137,5 +137,5 @@ class _SourceWriter:
                 "findings": [(finding.code, finding.message, float(finding.severity)) for finding in glyph.findings],
                 "held_back": held_back,
                 "metrics": self._metrics,
-                "donors": donors_note(glyph.donors, self._digests.__getitem__),
+                "donors": donors_note({donor: self._digests[donor] for donor in glyph.donors}),
             }
