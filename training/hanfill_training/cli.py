@@ -89,6 +89,9 @@ def _parser() -> argparse.ArgumentParser:
     _add_corpus_run(base, glyphs=30_000)
     base.add_argument("--size", type=_whole(32, 1024), default=192, help="pixels a side (default: %(default)s)")
     base.add_argument("--widths", type=_whole(1, 2048), nargs="+", default=[48, 80, 128, 192], help="channels by level")
+    base.add_argument(
+        "--critic-widths", type=_whole(1, 2048), nargs=4, default=[32, 64, 128, 256], help="the discriminator's"
+    )
 
     checker = commands.add_parser("checker", help="train the component checker on the open training fonts")
     _add_corpus_run(checker, glyphs=300_000)

@@ -64,10 +64,11 @@ def corpus(options: Namespace) -> None:
 
 def base(options: Namespace) -> None:
     try:
-        config = TransferConfig(size=options.size, widths=tuple(options.widths))
+        config = TransferConfig(options.size, widths=tuple(options.widths), critic_widths=tuple(options.critic_widths))
     except ValueError as error:
         raise InputError(str(error)) from error
-    with _corpus_run(options, "generator", (128, 16), {"size": options.size, "widths": options.widths}) as run:
+    shape = {"size": options.size, "widths": options.widths, "critic widths": options.critic_widths}
+    with _corpus_run(options, "generator", (128, 16), shape) as run:
         settings = TransferSettings(run.batch, 2e-3 * (run.batch / 128) ** 0.5)
         shipped.train_generator(run, config, _chosen(settings, options))
     _tell_use("generator", options)

@@ -21,8 +21,10 @@ def best_device() -> torch.device:
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:
-    native = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.autocast("cuda" if native else "cpu", torch.bfloat16, enabled=native)
+    """bfloat16 where the hardware has it; emulated, it is slower than single precision."""
+    if device.type == "cuda":
+        return torch.autocast("cuda", torch.bfloat16, torch.cuda.is_bf16_supported(including_emulation=False))
+    return torch.autocast("cpu", torch.bfloat16, device.type == "cpu" and torch.cpu._is_avx512_bf16_supported())
 
 
 def processes() -> int:

@@ -26,7 +26,7 @@ def curves(history: list[dict[str, float]]) -> Array:
     draw, last = ImageDraw.Draw(picture), history[-1]["step"]
     for number, name in enumerate(names):
         corner = _PANEL * (number % _COLUMNS, number // _COLUMNS)
-        left, top, right, bottom = *(corner + _MARGIN).tolist(), *(corner + _PANEL - (12, _MARGIN[1])).tolist()
+        (left, top), (right, bottom) = (corner + _MARGIN).tolist(), (corner + _PANEL - (12, _MARGIN[1])).tolist()
         steps, values = np.array([(row["step"], row[name]) for row in history if name in row]).T
         low, high = values.min(), values.max()
         heights = (values - low) / (high - low or 1)

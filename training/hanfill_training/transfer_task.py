@@ -20,7 +20,7 @@ from hanfill_training.transfer_config import TransferConfig
 
 Samples = dict[str, Tensor]  # "images" and "flows", as transfer_samples makes them, and "fonts"
 _LAYOUT_WEIGHT = 12.0
-_CRITIC_JOINS = 0.25  # of the way through: before that it would only cost time
+_CRITIC_JOINS = 0.6  # of the way through: before that it would only cost time
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class TransferSettings:
     batch: int = 16
     rate: float = 1e-3
     positive_weight: float = 1.0  # the paper's lambda
-    adversarial: float = 0.4  # the discriminator's pull on the pixels, as a share of the cross entropy's
+    adversarial: float = 0.25  # the discriminator's pull on the pixels, as a share of the cross entropy's
     averaging: float = 0.004  # how fast the exported weights follow the trained ones; a short run needs more
     fine_tuning: bool = False  # keep the batch statistics, and mirror nothing
     as_in_paper: bool = False  # the plain joint loss, in which `adversarial` weighs the losses; no noise or shifts
@@ -130,7 +130,7 @@ class TransferTask:
 
 def load_generator(folder: Path) -> TransferNet:
     manifest = Manifest.read("generator", folder)
-    fields = {
+    fields: dict[str, Any] = {
         key: tuple(value) if isinstance(value, list) else value for key, value in manifest.get("config", dict).items()
     }
     try:
@@ -154,7 +154,7 @@ def _layout_error(flow: Tensor, wanted: Tensor, images: Tensor) -> Tensor:
 
 def _turned(images: Tensor, flows: Tensor, progress: float) -> tuple[Tensor, Tensor]:
     """Mirrored and transposed at random, so that it must copy from its inputs what it cannot memorise."""
-    if torch.rand(()) < (0.8 if progress < 0.8 else 0.4):
+    if torch.rand(()) < (0.5 if progress < 0.6 else 0.15):
         for axis, component in ((3, 0), (2, 1)):
             if torch.rand(()) < 0.5:
                 images, flows = images.flip(axis), flows.flip(axis)
