@@ -48,6 +48,10 @@ class Donor:
     def _severing(self) -> Severing:
         return Severing(self.ink, self._line, self._edge)
 
+    @cached_property
+    def fitted_halves(self) -> Array:
+        return np.array([self.fitted(half) for half in (self.root.halves or ())[1:]])
+
     def fitted(self, part: Part) -> Array:
         """The box that the skeleton's part takes up once it is bent onto the ink."""
         registration = self.registration

@@ -103,14 +103,14 @@ class Drafter:
                 for stroke, like in zip(strokes, found)
             ]
         cutting, usual = offers[0].cutting, _usual_box(part, root, layout)
-        if part.joined:
+        is_half = root.halves is None or part in (root, *root.halves[1:])
+        if part.joined and (root.interlocked or not is_half):
             return [Placement(part, cutting, usual)]  # it has to meet its neighbour where the skeleton does
         # Each donor shows where the designer puts this component; together they are steadier than one.
         inks = np.array([carry(o.cutting.edge.bounds, o.cutting.part.bounds, part.bounds) for o in offers])
         weights = np.exp(-np.array([offer.cost - offers[0].cost for offer in offers]) / 0.25)
         box = carry(cutting.fitted, cutting.edge.bounds, np.tensordot(weights / weights.sum(), inks, 1))
-        is_half = root.halves is None or part in (root, *root.halves[1:])
-        return [Placement(part, cutting, box + (0.2 if is_half else 0.6) * (usual - box))]
+        return [Placement(part, cutting, box + (0.35 if is_half else 0.45) * (usual - box))]
 
     def _draw(self, char: str, placements: list[Placement], origins: tuple[Origin, ...]) -> Draft:
         skeleton = self.style.skeleton.outline(char, self.style.weight)
@@ -142,7 +142,7 @@ def _usual_box(part: Part, root: Part, layout: Array | None) -> Array:
     """The skeleton's box for `part`, moved as the designer moves the half that it lies in."""
     if layout is None or not root.halves:
         return part.bounds
-    if root.halves[1].joined:
+    if root.interlocked:
         return carry(part.bounds, root.bounds, bounds(layout.reshape(-1, 2)))
     for half, box in zip(root.halves[1:], layout):
         if half.strokes[part.strokes].all():

@@ -63,7 +63,7 @@ def space(part: Part, placements: list[Placement], extra: float) -> None:
     ]
     for half, side in zip((first, second), sides):
         space(half, side, extra)
-    if part.glyph.touching[first.strokes][:, second.strokes].any():
+    if part.interlocked:
         return
     clouds = [np.concatenate([placement.points for placement in side]) for side in sides]
     if operator in ENCLOSING_EDGES:

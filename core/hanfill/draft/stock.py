@@ -20,6 +20,7 @@ _SAME_FORM = {"⺝": "月", "⺼": "月", "𤣩": "王", "⺌": "小"}
 _PER_POSITION = 32
 _STROKE_DONORS = 500
 _TRIED = 6
+_DOUBT_WEIGHT, _ODDNESS_WEIGHT = 0.6, 2.0
 _OTHER_SHAPE = 0.8  # parts further apart than this are different forms, whatever their names
 
 
@@ -123,7 +124,12 @@ class Stock:
                 break
             extra = reluctance(char, part)
             if extra < np.inf and (donor := self.donor(char)) and (cutting := donor.cutting(part)):
-                offers.append(Offer(float(cost) + extra + cutting.doubt - self.usual_doubt, cutting))
+                offers.append(Offer(float(cost) + extra + _DOUBT_WEIGHT * (cutting.doubt - self.usual_doubt), cutting))
+        if len(offers) > 2:  # the one most like the others is least likely to be miscut, or bent to its old neighbour
+            shapes = np.array([offer.cutting.edge.shape for offer in offers])
+            oddness = np.linalg.norm(shapes - shapes.mean(axis=0), axis=1)
+            extras = (_ODDNESS_WEIGHT * (oddness - oddness.mean())).tolist()
+            offers = [Offer(offer.cost + extra, offer.cutting) for offer, extra in zip(offers, extras)]
         return sorted(offers, key=lambda offer: offer.cost)
 
     def _make_layouts(self, operator: str) -> tuple[list[str], Array]:
@@ -141,6 +147,6 @@ class Stock:
         shifts = [np.zeros_like(own)]
         for n in ((boxes - own) ** 2).sum(axis=(1, 2, 3)).argsort(kind="stable")[:8] if chars else ():
             donor = self.donor(chars[n])
-            if donor and reluctance(donor.char, donor.root) < np.inf and (halves := donor.root.halves):
-                shifts.append(np.array([donor.fitted(halves[1]), donor.fitted(halves[2])]) - boxes[n])
+            if donor and reluctance(donor.char, donor.root) < np.inf:
+                shifts.append(donor.fitted_halves - boxes[n])
         return own + np.mean(shifts, axis=0)

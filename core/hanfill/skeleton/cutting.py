@@ -31,7 +31,7 @@ def cut(part: Part, split: Split, template: Callable[[str], Template]) -> Halves
     templates = template(split.first), template(split.second)
 
     costs = _layout_costs(split.operator, boxes, centres, firsts)
-    costs += 0.07 * ((firsts @ part.glyph.touching[np.ix_(numbers, numbers)].astype(np.float32)) * ~firsts).sum(axis=1)
+    costs += 0.07 * ((firsts @ part.glyph.near[np.ix_(numbers, numbers)].astype(np.float32)) * ~firsts).sum(axis=1)
     for side, expected in zip((firsts, ~firsts), templates):
         costs += 0.25 * np.abs(side.sum(axis=1) - expected.strokes) / np.sqrt(expected.strokes + 1)
     lengths = part.glyph.lengths[numbers]

@@ -6,13 +6,15 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from hanfill.edge import Edge, Polyline, pieces
 from hanfill.outline import Array, Outline
 from hanfill.raster import render
+from hanfill.skeleton.decomposition import BESIDE
 
 SPACING = 0.035
-_PROBE_SIZE = 96
+_PROBE, _PROBE_SIZE = 0.012, 96
 _ANGLES = np.arange(12) * np.pi / 6
 _HULL_DIRECTIONS = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
@@ -28,13 +30,17 @@ class Strokes:
         self.whole_edge = Edge(edge.points, edge.normals, edge.lengths, self.stroke_of_contour[edge.owner])
 
     @cached_property
+    def _buried(self) -> Array:
+        """For each point of the whole edge, whether there is ink just outside it."""
+        edge = self.whole_edge
+        x, y = ((edge.points + _PROBE * edge.normals) * _PROBE_SIZE).astype(int).clip(0, _PROBE_SIZE - 1).T
+        return render(self.outline, _PROBE_SIZE)[_PROBE_SIZE - 1 - y, x] >= 230
+
+    @cached_property
     def edge(self) -> Edge:
         """The edge that shows: without the stretches buried in another stroke."""
-        edge = self.whole_edge
-        x, y = ((edge.points + 0.012 * edge.normals) * _PROBE_SIZE).astype(int).clip(0, _PROBE_SIZE - 1).T
-        visible = render(self.outline, _PROBE_SIZE)[_PROBE_SIZE - 1 - y, x] < 230
-        visible |= np.bincount(edge.owner, visible)[edge.owner] == 0  # no stroke may vanish
-        return edge[visible]
+        edge, visible = self.whole_edge, ~self._buried
+        return edge[visible | (np.bincount(edge.owner, visible)[edge.owner] == 0)]  # no stroke may vanish
 
     @cached_property
     def thickness(self) -> float:
@@ -74,15 +80,20 @@ class Strokes:
 
     @cached_property
     def touching(self) -> Array:
-        """Which strokes meet; shape (strokes, strokes)."""
-        edge = self.whole_edge
-        near = (edge.points**2).sum(axis=1)[:, None] + (edge.points**2).sum(
-            axis=1
-        ) - 2 * edge.points @ edge.points.T < 0.022**2
-        first, second = np.nonzero(near)
-        touching = np.zeros((self.count, self.count), bool)
-        touching[edge.owner[first], edge.owner[second]] = True
-        return touching
+        """Which strokes run into each other; shape (strokes, strokes)."""
+        buried = self.whole_edge[self._buried]
+        return self._reaching(buried.points + _PROBE * buried.normals, buried.owner, 0.03)
+
+    @cached_property
+    def near(self) -> Array:
+        """Which strokes touch or nearly do."""
+        return self._reaching(self.whole_edge.points, self.whole_edge.owner, 0.022)
+
+    def _reaching(self, points: Array, owner: Array, reach: float) -> Array:
+        first, second = np.nonzero(cdist(points, self.whole_edge.points, "sqeuclidean") < reach**2)
+        pairs = np.zeros((self.count, self.count), bool)
+        pairs[owner[first], self.whole_edge.owner[second]] = True
+        return pairs | pairs.T
 
 
 Halves = tuple[str, "Part", "Part"]  # the operator and the two components
@@ -106,6 +117,13 @@ class Part:
     @cached_property
     def halves(self) -> Halves | None:
         return self._divide(self)
+
+    @cached_property
+    def interlocked(self) -> bool:
+        """Whether its halves have to meet. Halves that stand side by side touch only for want of room."""
+        if not self.halves or self.halves[0] == BESIDE:
+            return False
+        return bool(self.glyph.touching[self.halves[1].strokes][:, self.halves[2].strokes].any())
 
     def descendant(self, path: tuple[int, ...]) -> Part | None:
         part = self
