@@ -1,4 +1,4 @@
-"""Plant faults in finished fonts, and count what the checker finds: python benchmarks/checker.py FONT...
+"""Plant faults in finished fonts, and count what the checker finds: python benchmarks/checker.py [FONT...]
 
 A tenth of the sampled glyphs are swapped for a character that shares one half with them, and a tenth lose one
 separate stroke. The checker sets its threshold on this damaged font. Needs the `train` extra.
@@ -22,6 +22,7 @@ from hanfill.options import Options
 from hanfill.outline import Outline
 from hanfill.style import REGION_CHARSETS, Style, fit_style, tidy
 from hanfill_training.paper_checker import COUNTED_AS, PAPER, f1, holds, precision_and_recall
+from specimens import TEST_FONTS, finished
 
 
 def without_a_stroke(outline: Outline, rng: random.Random) -> Outline | None:
@@ -69,13 +70,14 @@ def component_scores(drawn: Mapping[str, Outline], chars: list[str], style: Styl
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("fonts", type=Path, nargs="+")
+    parser.add_argument("fonts", type=Path, nargs="*", help="by default, the six test fonts")
     parser.add_argument("--glyphs", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--model", type=Path)
     args = parser.parse_args()
     print(f"| Font | Swapped | Lost a stroke | False alarms | {' | '.join(PAPER)} |\n" + "|---" * 11 + "|")
-    for path in args.fonts:
+    fonts = {path.name: path for path in args.fonts} or {name: finished(name) for name in TEST_FONTS}
+    for name, path in fonts.items():
         font, rng = open_font(path), random.Random(args.seed)
         style = fit_style(font.drawn, Options())
         region = style.skeleton.region
@@ -88,7 +90,7 @@ def main() -> None:
             flagged[planted[verdict.char][0]].append(verdict.status == "flag")
         rates = [f"{np.mean(flagged[kind]):.1%}" for kind in ("swapped", "lost", "untouched")]
         scores = [f"{score:.3f}" for score in component_scores(font.drawn, chars, style, args.model)]
-        print(f"| {path} | {' | '.join(rates + scores)} |", flush=True)
+        print(f"| {name} | {' | '.join(rates + scores)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from hanfill.outline import Outline, OutlinePen
 from hanfill.raster import render
 from hanfill.settling import settle
 
+STEMS = np.array([0.06, 0.03])
 quick = settings(derandomize=True, max_examples=30, deadline=None)
 glyphs = st.sampled_from(samples.DRAWN).map(
     lambda char: samples.outline(char).transformed(Transform(0.001, 0, 0, 0.001, 0, 0.12))
@@ -79,7 +80,7 @@ def test_freetype_and_fonttools_read_the_same_quadratic_glyph(half_drawn):
 @given(st.floats(0.6, 1.3), st.floats(0.6, 1.3))
 def test_a_scaled_part_keeps_its_stroke_widths_and_its_points(across, up):
     box = np.array([[0.2, 0.2], [0.76, 0.8]])
-    scaled = fit(ladder(), box, box * (across, up), np.array([0.06, 0.03]))
+    scaled = fit(ladder(), box, box * (across, up), STEMS)
     assert np.diff(levels(scaled, 0))[[0, 2]] == pytest.approx(0.06, abs=0.002)
     assert np.diff(levels(scaled, 1))[[1, 3]] == pytest.approx(0.03, abs=0.001)
     assert len(scaled.points) == len(ladder().points)
@@ -100,18 +101,20 @@ def test_either_stroke_of_a_cross_can_be_taken_out_whole(x, y, wants_stem):
 
 @quick
 @given(st.integers(0, 1000))
-def test_settling_keeps_stems_upright_and_nearly_as_wide(seed):
+def test_settling_keeps_stems_upright_and_bars_level_and_both_as_wide(seed):
     flow = np.random.default_rng(seed).normal(0, 0.012, (2, 6, 6)).astype(np.float32)
-    settled = settle(ladder(), flow)
-    assert len(levels(settled, 0)) == len(levels(ladder(), 0))
-    assert np.diff(levels(settled, 0))[[0, 2]] == pytest.approx(0.06, abs=0.003)
+    settled = settle(ladder(), flow, STEMS)
+    assert len(levels(settled, 0)) == 4
+    assert np.diff(levels(settled, 0))[[0, 2]] == pytest.approx(0.06)
+    cubics, _ = settled.segments()
+    assert np.ptp(cubics, axis=1).min(axis=1) == pytest.approx(0)
 
 
 def test_settling_moves_each_piece_as_the_flow_says():
     two = Outline.join([rectangle(0.1, 0.2, 0.2, 0.8), rectangle(0.7, 0.2, 0.8, 0.8)])
     flow = np.zeros((2, 24, 24), np.float32)
     flow[:, :, 12:] = 0.02
-    assert settle(two, flow).points - two.points == pytest.approx(
+    assert settle(two, flow, STEMS).points - two.points == pytest.approx(
         np.repeat([[0, 0], [0.02, -0.02]], 4, axis=0), abs=1e-4
     )
 

@@ -35,15 +35,19 @@ class Generator:
         if len(self._inputs) != self._network.channels or not all(name in LAYERS for name in self._inputs):
             raise manifest.damaged(f"its inputs {self._inputs} do not fit its network")
 
+    def predict(self, draft: Draft) -> tuple[Array, Array | None]:
+        """The ink's coverage as uint8, and where it should move; None if the network draws from the skeleton alone."""
+        logits, *flow = self._network(layers(draft, self._inputs, self._network.size))
+        return np.rint(255 * expit(logits[0])).astype(np.uint8), flow[0] if flow else None
+
     def redraw(self, draft: Draft) -> Outline:
         """The finished ink, in the unit square."""
-        logits, *flow = self._network(layers(draft, self._inputs, self._network.size))
-        coverage = np.rint(255 * expit(logits[0])).astype(np.uint8)
-        if not flow:  # it draws from the skeleton alone
+        coverage, flow = self.predict(draft)
+        if flow is None:
             return trace(coverage)
-        kept, rest = keep_agreed(draft.intact, coverage)
+        kept, rest = keep_agreed(draft.ink, coverage)
         ink = Outline.join([kept, trace(rest)]) if rest.max() > 127 else kept
-        return settle(ink, flow[0]) if ink else ink
+        return settle(ink, flow, draft.stems) if ink else ink
 
 
 def keep_agreed(intact: Outline, coverage: Array) -> tuple[Outline, Array]:

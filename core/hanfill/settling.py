@@ -1,51 +1,68 @@
-"""Moving strokes to where the generator wants them, as a designer would: stems stay upright, straight and as wide.
+"""Moving ink to where the generator wants it, as a designer would: bars stay level, stems upright, and both as wide.
 
-Each patch of ink gets one curve of shifts along x and one along y. A curve is stiff where it crosses a stem, so that
-the white between the strokes takes up the change.
+Every point follows the field of shifts, except that a bar or a stem moves sideways as one, and takes its serifs along.
 """
 
-import cv2
 import numpy as np
+from scipy.ndimage import map_coordinates
+from scipy.spatial.distance import cdist
 
-from hanfill.blobs import Blobs
 from hanfill.outline import Array, Outline
-from hanfill.raster import render
 
-_SIZE, _KNOTS = 192, 48
-_STIFFNESS, _STEM_STIFFNESS = 0.5, 6.0
-_STEP = np.diff(np.eye(_KNOTS), axis=0)
-
-
-def settle(ink: Outline, flow: Array) -> Outline:
-    """`flow`, shape (2, rows, columns), says how far to the right and down each place of the unit square should go."""
-    blobs = Blobs(render(ink, _SIZE))
-    rows, columns = np.nonzero(blobs.labels)
-    blob_of_point = blobs.of_contours(ink)[ink.contour_of]
-    # A handle moves with its point, and turns as the plane does there, so that smooth joins stay smooth.
-    own = np.arange(len(ink.points))
-    anchors = np.where(ink.on_curve, own, np.where(ink.on_curve[ink.following], ink.following, own - 1))
-    moved = np.empty_like(ink.points)
-    for axis, (pixels, sign) in enumerate(((columns, 1), (_SIZE - 1 - rows, -1))):
-        wanted = sign * cv2.resize(flow[axis], (_SIZE, _SIZE))[rows, columns]
-        cells = blobs.labels[rows, columns].astype(int) * _KNOTS + pixels * _KNOTS // _SIZE
-        mass, pull = (np.bincount(cells, w, blobs.count * _KNOTS).reshape(-1, _KNOTS) for w in (None, wanted))
-        shifts = _stiff_curves(mass, pull)
-        at = ink.points[anchors, axis]
-        before, here, after = (_sample(shifts, blob_of_point, at + offset) for offset in (-0.03, 0, 0.03))
-        moved[:, axis] = at + here + (ink.points[:, axis] - at) * (1 + (after - before) / 0.06).clip(0.5, 2)
-    return ink.with_points(moved)
+_STRAIGHT = 0.012  # the greatest slope of a leg that is meant to lie along an axis
+_LEAST_LEG, _IN_LINE = 0.015, 0.004
+_SERIF_REACH = 0.05
 
 
-def _stiff_curves(mass: Array, pull: Array) -> Array:
-    """For each blob, the shifts that best follow `pull / mass` while bending least where there is most ink."""
-    usual = mass.sum(axis=1, keepdims=True) / np.maximum((mass > 0).sum(axis=1, keepdims=True), 1) + 1
-    between = np.maximum(mass[:, 1:], mass[:, :-1])
-    stiffness = _STIFFNESS * usual + _STEM_STIFFNESS * between**2 / usual
-    matrices = (_STEP.T * stiffness[:, None]) @ _STEP + (mass[:, None] + 1e-3) * np.eye(_KNOTS)
-    return np.linalg.solve(matrices, pull[..., None])[..., 0]
+def settle(ink: Outline, flow: Array, stems: Array) -> Outline:
+    """`flow`, shape (2, rows, columns), says how far right and down each place of the unit square should go.
+
+    `stems` holds the usual width of upright and of level strokes.
+    """
+    cells = (ink.points[:, ::-1] * (-1, 1) + (1, 0)).T * flow.shape[-1] - 0.5
+    shifts = [sign * map_coordinates(field, cells, float, 1, "nearest") for field, sign in zip(flow, (1, -1))]
+    return ink.with_points(ink.points + np.column_stack([_stiffened(ink, shifts[n], n, stems) for n in (0, 1)]))
 
 
-def _sample(curves: Array, rows: Array, at: Array) -> Array:
-    knot = (at * _KNOTS - 0.5).clip(0, _KNOTS - 1.001)
-    low = knot.astype(int)
-    return curves[rows, low] + (knot - low) * (curves[rows, low + 1] - curves[rows, low])
+def _stiffened(ink: Outline, shifts: Array, axis: int, stems: Array) -> Array:
+    """`shifts` run along `axis`. Each stroke that lies across that axis gets one shift for all its edges."""
+    legs = ink.points[ink.following] - ink.points
+    lengths = np.abs(legs[:, 1 - axis])
+    straight = np.abs(legs[:, axis]) <= _STRAIGHT * lengths
+    on_curve_ahead = ink.on_curve[ink.following]
+    first = np.flatnonzero(straight & (lengths > _LEAST_LEG) & ink.on_curve & on_curve_ahead)
+    if len(first):
+        second = ink.following[first]
+        stroke = _strokes(ink.points[first], ink.points[second], axis, stems)
+        together = (stroke[:, None] == stroke) * lengths[first]
+        common = np.tile(together @ (shifts[first] + shifts[second]) / 2 / together.sum(axis=1), 2)
+        ends = np.concatenate([first, second])
+        pull = 1 / (cdist(ink.points, ink.points[ends], "sqeuclidean") / _SERIF_REACH**2 + 1e-3) ** 2
+        shifts = shifts + pull @ (common - shifts[ends]) / (pull.sum(axis=1) + 1)
+        shifts[ends] = common
+    # Handles that lie along the axis mark extremes, and must stay so. So must the short ends of bars.
+    leaving, arriving = (
+        np.flatnonzero(straight & ink.on_curve),
+        np.flatnonzero(straight & ~ink.on_curve & on_curve_ahead),
+    )
+    shifts[ink.following[leaving]] = shifts[leaving]
+    shifts[arriving] = shifts[ink.following[arriving]]
+    return shifts
+
+
+def _strokes(starts: Array, ends: Array, axis: int, stems: Array) -> Array:
+    """A number for each edge. Edges share one if they continue each other past a crossing, or have ink between them."""
+    along = 1 - axis
+    low, high = np.sort([starts[:, along], ends[:, along]], axis=0)
+    gap = np.maximum(low[:, None] - high, low - high[:, None])
+    facing = np.sign(ends[:, along] - starts[:, along]) * (1, -1)[axis]  # the side on which the white lies
+    depth = (starts[:, axis, None] - starts[:, axis]) * facing[:, None]
+    linked = np.where(
+        facing[:, None] == facing,
+        (np.abs(depth) < _IN_LINE) & (gap < 1.6 * stems[along]),
+        (depth > 0) & (depth < 1.5 * stems[axis]) & (gap < 0),
+    )
+    stroke = np.arange(len(starts))
+    while ((lowest := np.where(linked, stroke, len(stroke)).min(axis=1)) < stroke).any():
+        stroke = lowest
+    return stroke

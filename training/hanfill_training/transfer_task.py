@@ -19,7 +19,8 @@ from hanfill_training.transfer import Discriminator, TransferNet
 from hanfill_training.transfer_config import TransferConfig
 
 Samples = dict[str, Tensor]  # "images" and "flows", as transfer_samples makes them, and "fonts"
-_LAYOUT_WEIGHT = 12.0
+_LAYOUT_WEIGHT, _PROPORTIONS_WEIGHT = 8.0, 30.0
+_TURNED = 0.2  # the share of batches
 _CRITIC_JOINS = 0.6  # of the way through: before that it would only cost time
 
 
@@ -52,7 +53,7 @@ class TransferTask:
         chosen = torch.randint(len(self._samples["images"]), (self._settings.batch,), device=self._device)
         images, flows = self._samples["images"][chosen], self._samples["flows"][chosen].float()
         if self._config.drafted and not self._settings.fine_tuning:
-            images, flows = _turned(images, flows, progress)
+            images, flows = _turned(images, flows)
         if not self._settings.as_in_paper:
             images = images.roll(torch.randint(-1, 2, (2,)).tolist(), (2, 3))
         images = images / 255
@@ -71,8 +72,8 @@ class TransferTask:
             pull = pull + push * (self._settings.adversarial * scale)
         total = (logits * pull).sum()
         if flow:
-            losses["layout"] = _layout_error(flow[0], flows, images)
-            total = total + _LAYOUT_WEIGHT * losses["layout"]
+            losses["layout"], losses["proportions"] = _layout_errors(flow[0], flows, images)
+            total = total + _LAYOUT_WEIGHT * losses["layout"] + _PROPORTIONS_WEIGHT * losses["proportions"]
         total.backward()
         nn.utils.clip_grad_norm_(self._network.parameters(), 1.0)
         for optimizer in self.optimizers.values():
@@ -106,10 +107,11 @@ class TransferTask:
             row = {"held_pixels": F.mse_loss(logits.sigmoid(), images[:, -2:-1])}
             if flow:  # below 1, it does better than leaving the draft as it is
                 as_drafted = F.mse_loss(_draft(images), images[:, -2:-1]).clamp(min=1e-9)
-                moved, unmoved = (_layout_error(some, flows, images) for some in (flow[0], 0 * flow[0]))
+                moved, unmoved = (_layout_errors(some, flows, images) for some in (flow[0], 0 * flow[0]))
                 row |= {
                     "held_pixels_to_draft": row["held_pixels"] / as_drafted,
-                    "held_layout_to_draft": moved / unmoved,
+                    "held_layout_to_draft": moved[0] / unmoved[0],
+                    "held_proportions_to_draft": moved[1] / unmoved[1],
                 }
             rows.append(row)
         shown = self._held_back["images"][:: max(len(self._held_back["images"]) // 10, 1)][:10] / 255
@@ -145,16 +147,28 @@ def _draft(images: Tensor) -> Tensor:
     return images[:, -4:-2].sum(1, keepdim=True).clamp(max=1)
 
 
-def _layout_error(flow: Tensor, wanted: Tensor, images: Tensor) -> Tensor:
-    """How far the draft's ink ends up from the designer's, on average, as a share of the square."""
-    wanted = F.interpolate(wanted.float(), flow.shape[-2:], mode="bilinear")
+def _layout_errors(flow: Tensor, wanted: Tensor, images: Tensor) -> tuple[Tensor, Tensor]:
+    """How far the draft's ink ends up from the designer's, and how far off the distances within it are.
+
+    Both are means, as shares of the square. The second counts a bent or stretched stroke, and not a shifted one.
+    """
+    error = flow - F.interpolate(wanted.float(), flow.shape[-2:], mode="bilinear")
     ink = F.adaptive_avg_pool2d(_draft(images), flow.shape[-1]).sqrt()
-    return (((flow - wanted).square().sum(1, keepdim=True) + 1e-6).sqrt() * ink).sum() / ink.sum()
+
+    def mean(vectors: Tensor, weights: Tensor) -> Tensor:
+        return ((vectors.square().sum(1, keepdim=True) + 1e-6).sqrt() * weights).sum() / (weights.sum() + 1e-6)
+
+    within = [
+        mean(one[..., apart:] - one[..., :-apart], its_ink[..., apart:] * its_ink[..., :-apart])
+        for one, its_ink in ((error, ink), (error.mT, ink.mT))
+        for apart in (1, 3)
+    ]
+    return mean(error, ink), torch.stack(within).mean()
 
 
-def _turned(images: Tensor, flows: Tensor, progress: float) -> tuple[Tensor, Tensor]:
+def _turned(images: Tensor, flows: Tensor) -> tuple[Tensor, Tensor]:
     """Mirrored and transposed at random, so that it must copy from its inputs what it cannot memorise."""
-    if torch.rand(()) < (0.5 if progress < 0.6 else 0.15):
+    if torch.rand(()) < _TURNED:
         for axis, component in ((3, 0), (2, 1)):
             if torch.rand(()) < 0.5:
                 images, flows = images.flip(axis), flows.flip(axis)

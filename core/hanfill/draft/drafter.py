@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hanfill.draft.reshaping import carry, fit
+from hanfill.draft.reshaping import box_scale, carry, fit
 from hanfill.draft.spacing import Placement, extra_gap, space
 from hanfill.draft.steering import Steering
 from hanfill.draft.stock import Offer, Reluctance, Stock
@@ -19,7 +19,7 @@ from hanfill.skeleton.decomposition import label
 from hanfill.skeleton.glyph import Part
 from hanfill.style import Style
 
-_GOOD_ENOUGH = 0.55
+_GOOD_ENOUGH = 0.7
 _SPLIT_COST, _TOUCHING_SPLIT_COST = 0.2, 0.5
 _BY_STROKE_COST = 1.5
 _MARGIN = 0.008
@@ -36,6 +36,7 @@ class Draft:
     analogue: Outline  # the donors' skeleton parts in those places: the ink must change as they do
     origins: tuple[Origin, ...]
     donors: frozenset[str]  # of parts and of single strokes
+    stems: Array  # the font's usual width of upright and of level strokes
 
     @property
     def ink(self) -> Outline:
@@ -125,13 +126,18 @@ class Drafter:
                 continue
             analogues.append(_carried(cutting.part, box))
             stems = self.style.stems * cutting.thickness / self.style.thickness
-            weight = float(np.clip(self.style.expected_thickness(part.thickness) / cutting.thickness, 0.7, 1.4))
+            denser = np.clip(self.style.expected_thickness(part.thickness) / cutting.thickness, 0.7, 1.4)
+            weight = (
+                denser**0.5 * box_scale(cutting.fitted, box) ** 0.25
+            )  # designers lighten what they squeeze, a little
             for ink, layer in ((cutting.intact, rough if placement.by_stroke else intact), (cutting.severed, rough)):
                 if ink:
                     layer.append(fit(ink, cutting.fitted, box, stems, weight))
         donors = frozenset(placement.cutting.donor for placement in placements if placement.cutting)
         join = Outline.join
-        return Draft(join(intact), join(rough), skeleton, join(guides), join(analogues), origins, donors)
+        return Draft(
+            join(intact), join(rough), skeleton, join(guides), join(analogues), origins, donors, self.style.stems
+        )
 
 
 def _carried(part: Part, box: Array) -> Outline:

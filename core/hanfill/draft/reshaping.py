@@ -20,7 +20,7 @@ def carry(points: Array, source: Array, target: Array) -> Array:
     return (points - (source[0] + source[1]) / 2) * box_scale(source, target) + (target[0] + target[1]) / 2
 
 
-def fit(outline: Outline, source: Array, target: Array, stems: Array, weight: float = 1.0) -> Outline:
+def fit(outline: Outline, source: Array, target: Array, stems: Array, weight: Array | float = 1.0) -> Outline:
     """`outline` carried from box to box. `stems` are its widths across x and y, which end up `weight` times as wide."""
     scaled = outline.with_points(carry(outline.points, source, target))
     return thicken(scaled, stems * (weight - box_scale(source, target)) / 2)

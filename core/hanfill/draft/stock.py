@@ -17,7 +17,7 @@ from hanfill.style import Style, shuffled, tidy
 Reluctance = Callable[[str, Part], float]  # added to the cost of a donor's part; infinity rules it out
 
 _SAME_FORM = {"⺝": "月", "⺼": "月", "𤣩": "王", "⺌": "小"}
-_PER_POSITION = 32
+_PER_POSITION = 64
 _STROKE_DONORS = 500
 _TRIED = 6
 _DOUBT_WEIGHT, _ODDNESS_WEIGHT = 0.6, 2.0
@@ -92,7 +92,10 @@ class Stock:
         stretch = np.abs(np.log(box_scale(shelf.boxes, part.bounds)))
         travel = np.linalg.norm(shelf.boxes.mean(axis=1) - part.bounds.mean(axis=0), axis=1)
         costs = (
-            unlike + 1.5 * np.maximum(unlike - 0.4, 0) + (0.4 * stretch + 0.7 * stretch**2).sum(axis=1) + 0.3 * travel
+            2 * unlike
+            + 1.5 * np.maximum(unlike - 0.4, 0)
+            + (0.4 * stretch + 0.7 * stretch**2).sum(axis=1)
+            + 0.3 * travel
         )
         costs[unlike > _OTHER_SHAPE] = np.inf
         return self._offers(
