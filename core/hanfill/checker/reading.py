@@ -19,6 +19,11 @@ from hanfill.skeleton.font import Skeleton
 from hanfill.skeleton.glyph import Part
 
 _WHERE = {"left": "on the left", "right": "on the right", "top": "at the top", "bottom": "at the bottom"}
+_AREAS = (
+    ("at the lower left", "at the bottom", "at the lower right"),
+    ("on the left", "in the middle", "on the right"),
+    ("at the upper left", "at the top", "at the upper right"),
+)
 _TROUBLES = {
     "wrong-component": "the strokes do not match",
     "lost-stroke": "a stroke seems to be missing",
@@ -93,8 +98,8 @@ class Reading:
 
     def _place(self, root: Part | None, spot: Array) -> str:
         column, row = (spot * 3).astype(int).clip(0, 2)
-        area = f"{('lower', '', 'upper')[row]} {('left', 'middle', 'right')[column]}".strip()
+        area = _AREAS[row][column]
         if not root or not root.halves:
-            return f"in the {area}"
+            return area
         half = min(root.halves[1:], key=lambda part: np.linalg.norm(part.edge.points - spot, axis=1).min())
-        return f"in {half.name}, in the {area}" if half.name == label(half.name)[0] else f"in the {area}"
+        return f"in {half.name}, {area}" if half.name == label(half.name)[0] else area
