@@ -18,7 +18,8 @@ from hanfill.tracing import trace
 # What a generator may be shown, by the names that a draft and a manifest use.
 LAYERS = ("skeleton", "guide", "analogue", "intact", "rough")
 _WINDOW = 0.026  # of the square
-_DISAGREEMENT = 0.42  # the share of a window that the network must change for a piece to be redrawn
+# The share of a window that the network must change for a piece to be redrawn. A trace softens the whole piece.
+_DISAGREEMENT = 0.65
 
 
 def layers(draft: Draft, names: Sequence[str], size: int) -> Array:
@@ -50,18 +51,18 @@ class Generator:
         return settle(ink, flow, draft.stems) if ink else ink
 
 
-def keep_agreed(intact: Outline, coverage: Array) -> tuple[Outline, Array]:
-    """The pieces of `intact` that `coverage` leaves as they are, and the rest of `coverage`."""
-    if not intact:
-        return intact, coverage
+def keep_agreed(ink: Outline, coverage: Array) -> tuple[Outline, Array]:
+    """The pieces of `ink` that `coverage` leaves as they are, and the rest of `coverage`."""
+    if not ink:
+        return ink, coverage
     size = len(coverage)
-    placed = render(intact, size)
+    placed = render(ink, size)
     blobs = Blobs(np.maximum(placed, coverage))
     window = round(_WINDOW * size) | 1
     changed = cv2.blur(cv2.absdiff(placed, coverage), (window, window)) > 255 * _DISAGREEMENT
-    blob_of_contour = blobs.of_contours(intact)
+    blob_of_contour = blobs.of_contours(ink)
     has_curves = np.bincount(blob_of_contour, minlength=blobs.count) > 0
     redrawn = ~has_curves | (np.bincount(blobs.labels[changed], minlength=blobs.count) > 0)
     redrawn[0] = False
-    kept = intact.select(np.flatnonzero(~redrawn[blob_of_contour] & (blob_of_contour > 0)))
+    kept = ink.select(np.flatnonzero(~redrawn[blob_of_contour] & (blob_of_contour > 0)))
     return kept, coverage * cv2.dilate(redrawn[blobs.labels].view(np.uint8), np.ones((3, 3), np.uint8))
