@@ -97,7 +97,12 @@ class Filler:
 
     def _finish(self, char: str, draft: Draft) -> tuple[float, NewGlyph]:
         ink = self._generator.redraw(draft) if self._generator else draft.ink
-        outline = finish(ink.transformed(self._style.to_square.inverse()), self._units_per_em)
+        to_font = self._style.to_square.inverse()
+        # Cuts and collisions leave crumbs and pinholes. Any that the designer drew, such as a dry brush's, must stay.
+        speck = min([0.33 * self._style.thickness**2, *(0.6 * abs(draft.intact.areas) if draft.intact else ())])
+        outline = finish(
+            ink.transformed(to_font), self._units_per_em, speck * abs(to_font.xx * to_font.yy - to_font.xy * to_font.yx)
+        )
         findings, suspicion = tuple(geometry_faults(outline, self._units_per_em)), math.inf
         if not findings and (reading := self._inspector.read(char, outline)):
             findings, suspicion = self._inspector.findings(reading), reading.suspicion

@@ -86,7 +86,10 @@ class _Splines:
     def without_implied(self, tolerance: float) -> _Splines:
         """This gives curves that came from a TrueType font their own number of points back."""
         points, on_curve, (before, after) = self.points, self.on_curve, self.neighbours
-        midway = np.hypot(*(points - (points[before] + points[after]) / 2).T) <= tolerance
+        off, span = points - (points[before] + points[after]) / 2, points[after] - points[before]
+        across = abs(off[:, 0] * span[:, 1] - off[:, 1] * span[:, 0])
+        # Sliding a point along its tangent moves the curve less than a third as far.
+        midway = (across <= tolerance * np.hypot(*span.T)) & (np.hypot(*off.T) <= 3 * tolerance)
         return self.without(on_curve & ~on_curve[before] & ~on_curve[after] & midway)
 
     def without_idle_handles(self) -> _Splines:

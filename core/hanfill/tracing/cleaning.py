@@ -23,22 +23,23 @@ _MERGES = 3
 _PROOF_SIZE, _RETRACE_SIZE = 64, 384
 
 
-def finish(outline: Outline, units_per_em: int) -> Outline:
+def finish(outline: Outline, units_per_em: int, speck: float = 0) -> Outline:
     """The same ink without overlaps or slivers, outer contours counter-clockwise, with points at the extremes.
 
     Coordinates are in font units and are not rounded, but the result is made to stay sound when they are.
     Contours that need nothing keep their points. Contours with nonsense coordinates are dropped.
+    So are pieces and holes whose area is under `speck`.
     """
     is_sane = (np.abs(outline.points) < _FAR * units_per_em).all(axis=1)
     if not is_sane.all():
         outline = outline.select(np.logical_and.reduceat(is_sane, outline.starts).nonzero()[0])
     if not outline:
         return EMPTY
-    tidy, is_sound = _tidied(outline, units_per_em)
+    tidy, is_sound = _tidied(outline, units_per_em, speck)
     for _ in range(_MERGES):
         if is_sound:
             break
-        tidy, is_sound = _tidied(_unpinched(_merged(outline)), units_per_em)
+        tidy, is_sound = _tidied(_unpinched(_merged(outline)), units_per_em, speck)
         # Edges less than a unit apart cross when rounded, so merge again as they will be stored.
         outline = _rounded(tidy)
     return tidy
@@ -80,14 +81,16 @@ def _unpinched(outline: Outline) -> Outline:
     return outline.with_points(as_pairs(points))
 
 
-def _tidied(outline: Outline, units_per_em: int) -> tuple[Outline, bool]:
+def _tidied(outline: Outline, units_per_em: int, speck: float) -> tuple[Outline, bool]:
     """The outline without debris and with its extremes, and whether it is sound once rounded."""
     if not outline:
         return EMPTY, True
     outline = with_extremes(_without_stubs(outline, _STUB * units_per_em), units_per_em)
     flat = Flattened(_rounded(outline))
     areas = np.abs(flat.areas)
-    is_solid = (areas > (_CRUMB * units_per_em) ** 2) & (2 * areas > _SLIVER * units_per_em * flat.perimeters)
+    is_solid = (areas > max(speck, (_CRUMB * units_per_em) ** 2)) & (
+        2 * areas > _SLIVER * units_per_em * flat.perimeters
+    )
     if is_solid.all():
         return outline, flat.is_sound()
     solid = outline.select(is_solid.nonzero()[0])
