@@ -16,8 +16,8 @@ from hanfill.results import Finding
 from hanfill.skeleton.font import Skeleton, shipped_skeleton
 from hanfill.style import Style, shuffled
 
-_LEAST_THRESHOLD, _GREATEST_THRESHOLD = 0.5, 6.0
-_SAMPLE = 200
+_LEAST_THRESHOLD, _GREATEST_THRESHOLD = 0.5, 5.0
+_SAMPLE = 250
 
 
 class Inspector:
@@ -60,11 +60,11 @@ class Inspector:
     def threshold(self) -> float:
         """Handwriting and display faces stray further from the skeleton, so each font's own glyphs set the bar.
 
-        A very regular font gets a lower one. Past 1.8 only its sounder half counts, so errors cannot excuse errors.
+        It lies just above nearly all of them. Only the sounder half can lift it far, so errors do not excuse errors.
         """
         readings = (self.read(char, self._drawn[char]) for char in shuffled(self._drawn)[:_SAMPLE])
-        usual, high = np.quantile([reading.suspicion for reading in readings if reading] or [-3], [0.4, 0.9])
-        return float(np.clip(max(usual + 4.5, min(high + 2.8, 1.8)), _LEAST_THRESHOLD, _GREATEST_THRESHOLD))
+        usual, high = np.quantile([reading.suspicion for reading in readings if reading] or [0], [0.4, 0.97])
+        return float(np.clip(min(high + 0.4, max(usual + 4.5, 2.7)), _LEAST_THRESHOLD, _GREATEST_THRESHOLD))
 
     def findings(self, reading: Reading) -> tuple[Finding, ...]:
         if reading.suspicion < _LEAST_THRESHOLD or reading.suspicion < self.threshold:
