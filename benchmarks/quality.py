@@ -19,7 +19,7 @@ from hanfill.draft.drafter import Drafter
 from hanfill.edge import Polyline
 from hanfill.evaluation import Trial, evaluate
 from hanfill.fonts import open_font
-from hanfill.generator import Generator, keep_agreed
+from hanfill.generator import Generator
 from hanfill.options import Options
 from hanfill.outline import Outline
 from hanfill.raster import render
@@ -51,7 +51,7 @@ def own_curves(drawn: dict[str, Outline], hidden: list[str], options: Options) -
     generator = None if options.draft_only else Generator(options.model)
     own = total = 0
     for draft in filter(None, map(drafter.draft, hidden)):
-        kept = keep_agreed(draft.ink, generator.predict(draft)[0])[0] if generator else draft.ink
+        kept = generator.redraw(draft).kept if generator else draft.ink
         own += int(np.minimum(render(kept, 128), render(draft.intact, 128)).sum())
         total += int(render(draft.ink, 128).sum())
     return own / total

@@ -10,6 +10,8 @@ from hanfill.draft.drafter import Drafter
 from hanfill.edge import Polyline
 from hanfill.errors import InputError
 from hanfill.filler import Filler
+from hanfill.fonts import open_font
+from hanfill.generator import Generator, Redrawn
 from hanfill.options import Options
 from hanfill.raster import render
 from hanfill.results import Finding, NewGlyph, Skipped
@@ -100,3 +102,17 @@ def test_a_glyph_that_fails_its_check_is_tried_with_other_donors(monkeypatch, fa
     retried = next(filler.fill("沐"))
     assert bool(retried.findings) == flagged
     assert flagged or retried.donors != first.donors
+
+
+@pytest.mark.parametrize(("usual", "codes"), [(0.0, ["muddled"]), (0.05, [])])
+def test_a_glyph_is_flagged_if_the_generator_is_unusually_unsure_of_it(half_drawn, monkeypatch, usual, codes):
+    font = open_font(half_drawn)
+    filler = Filler(font.drawn, font.units_per_em)
+    wanted = filler._drafter.draft("清").skeleton.points.tobytes()
+
+    def redraw(_, draft):
+        return Redrawn(draft.ink, draft.ink, 0.1 if draft.skeleton.points.tobytes() == wanted else usual)
+
+    monkeypatch.setattr(Generator, "redraw", redraw)
+    monkeypatch.setattr(filler._inspector, "findings", lambda _: ())
+    assert [finding.code for finding in next(filler.fill("清")).findings] == codes

@@ -11,7 +11,7 @@ from hanfill.draft.reshaping import fit
 from hanfill.draft.severing import Severing
 from hanfill.edge import Polyline, pieces
 from hanfill.face import Face
-from hanfill.generator import keep_agreed
+from hanfill.generator import grey_share, keep_agreed
 from hanfill.outline import Outline, OutlinePen
 from hanfill.raster import render
 from hanfill.settling import settle
@@ -125,3 +125,9 @@ def test_the_designers_curves_stay_only_where_the_generator_agrees():
     kept, rest = keep_agreed(intact, render(Outline.join([same, shortened, new]), 192))
     assert np.array_equal(kept.points, same.points)
     assert np.array_equal(rest, render(Outline.join([shortened, new]), 192))
+
+
+def test_edges_are_not_grey_but_a_doubtful_stroke_is():
+    sure, doubtful = (render(rectangle(x, 0.103, x + 0.1, 0.903), 128) for x in (0.203, 0.603))
+    assert grey_share(sure) == 0
+    assert grey_share(sure + doubtful // 2) == pytest.approx(0.6, abs=0.1)

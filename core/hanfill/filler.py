@@ -5,24 +5,28 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 from queue import SimpleQueue
+from statistics import median
 
 from hanfill import licence, wire
 from hanfill.checker.inspector import Inspector
 from hanfill.draft.drafter import Draft, Drafter
+from hanfill.draft.stock import without
 from hanfill.errors import InputError
 from hanfill.generator import Generator
 from hanfill.helper import Helper
 from hanfill.options import BUILT_IN, Options
 from hanfill.outline import Outline
 from hanfill.parallel import default_jobs, ordered_map
-from hanfill.results import NewGlyph, Skipped
-from hanfill.style import fit_style
+from hanfill.results import Finding, NewGlyph, Skipped
+from hanfill.style import fit_style, shuffled
 from hanfill.tracing import finish, geometry_faults
 
 MIN_DRAWN = 20
 _ATTEMPTS = 3
+_MUDDLED = 0.014  # the generator is this unsure of about one draft in twenty
 _WORTH_A_HELPER = 200  # glyphs; each helper has to study the donors again
 _BATCH = 12
 _REUSE_COST = 0.3  # what a donor costs more for each earlier version that used it
@@ -95,8 +99,15 @@ class Filler:
             yield draft
             used.update(draft.donors)
 
+    @cached_property
+    def _usually_unsure(self) -> float:
+        """Of drawn glyphs, each drafted from the others. A brush, or an adapted model, makes every image greyer."""
+        assert self._generator
+        drafts = filter(None, (self._drafter.draft(char, without(char)) for char in shuffled(self._drawn)[:15]))
+        return median([self._generator.redraw(draft).unsure for draft in drafts] or [0])
+
     def _finish(self, char: str, draft: Draft) -> tuple[float, NewGlyph]:
-        ink = self._generator.redraw(draft) if self._generator else draft.ink
+        ink, _, unsure = self._generator.redraw(draft) if self._generator else (draft.ink, None, 0.0)
         to_font = self._style.to_square.inverse()
         # Cuts and collisions leave crumbs and pinholes. Any that the designer drew, such as a dry brush's, must stay.
         speck = min([0.33 * self._style.thickness**2, *(0.6 * abs(draft.intact.areas) if draft.intact else ())])
@@ -105,5 +116,7 @@ class Filler:
         )
         findings, suspicion = tuple(geometry_faults(outline, self._units_per_em)), math.inf
         if not findings and (reading := self._inspector.read(char, outline)):
-            findings, suspicion = self._inspector.findings(reading), reading.suspicion
+            findings, suspicion = self._inspector.findings(reading), reading.suspicion + 2 * min(unsure / _MUDDLED, 4)
+        if not findings and unsure > _MUDDLED and unsure > 6 * self._usually_unsure:
+            findings = (Finding("muddled", "its parts seem to collide, or not to fit together", 0.3),)
         return suspicion, NewGlyph(char, outline, draft.origins, findings, draft.donors)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -10,7 +11,7 @@ from scipy.special import expit
 from hanfill.blobs import Blobs
 from hanfill.draft.drafter import Draft
 from hanfill.model import Manifest, Network, locate
-from hanfill.outline import Array, Outline
+from hanfill.outline import EMPTY, Array, Outline
 from hanfill.raster import render
 from hanfill.settling import settle
 from hanfill.tracing import trace
@@ -20,11 +21,18 @@ LAYERS = ("skeleton", "guide", "analogue", "intact", "rough")
 _WINDOW = 0.026  # of the square
 # The share of a window that the network must change for a piece to be redrawn. A trace softens the whole piece.
 _DISAGREEMENT = 0.65
+_SURE = 0.004  # a trace of a greyer image is ragged
 
 
 def layers(draft: Draft, names: Sequence[str], size: int) -> Array:
     """A generator's input: uint8, shape (layers, size, size)."""
     return np.stack([render(getattr(draft, name), size) for name in names])
+
+
+class Redrawn(NamedTuple):
+    ink: Outline  # finished, in the unit square
+    kept: Outline  # the pieces of the draft that were not traced, before they were moved
+    unsure: float  # see `grey_share`. It is high where the draft collides, or has the wrong strokes
 
 
 class Generator:
@@ -36,19 +44,23 @@ class Generator:
         if len(self._inputs) != self._network.channels or not all(name in LAYERS for name in self._inputs):
             raise manifest.damaged(f"its inputs {self._inputs} do not fit its network")
 
-    def predict(self, draft: Draft) -> tuple[Array, Array | None]:
-        """The ink's coverage as uint8, and where it should move; None if the network draws from the skeleton alone."""
+    def redraw(self, draft: Draft) -> Redrawn:
         logits, *flow = self._network(layers(draft, self._inputs, self._network.size))
-        return np.rint(255 * expit(logits[0])).astype(np.uint8), flow[0] if flow else None
+        coverage = np.rint(255 * expit(logits[0])).astype(np.uint8)
+        if not flow:  # it draws from the skeleton alone
+            return Redrawn(trace(coverage), EMPTY, 0.0)
+        kept, traced, unsure = draft.ink, EMPTY, grey_share(coverage)
+        if unsure < _SURE:
+            kept, rest = keep_agreed(kept, coverage)
+            traced = trace(rest) if rest.max() > 127 else EMPTY
+        ink = Outline.join([kept, traced])
+        return Redrawn(settle(ink, flow[0], draft.stems) if ink else ink, kept, unsure)
 
-    def redraw(self, draft: Draft) -> Outline:
-        """The finished ink, in the unit square."""
-        coverage, flow = self.predict(draft)
-        if flow is None:
-            return trace(coverage)
-        kept, rest = keep_agreed(draft.ink, coverage)
-        ink = Outline.join([kept, trace(rest)]) if rest.max() > 127 else kept
-        return settle(ink, flow, draft.stems) if ink else ink
+
+def grey_share(coverage: Array) -> float:
+    """The area that is neither ink nor white, and is broader than an edge, as a share of the ink."""
+    grey = cv2.erode(cv2.inRange(coverage, 51, 204), np.ones((2, 2), np.uint8))  # type: ignore[call-overload]
+    return float(grey.sum() / (coverage.sum() + 1))
 
 
 def keep_agreed(ink: Outline, coverage: Array) -> tuple[Outline, Array]:

@@ -124,7 +124,7 @@ class Adaptation:
         generator = Generator(model)
 
         def distance(trial: tuple[str, Draft]) -> float:
-            made = generator.redraw(trial[1])
+            made = generator.redraw(trial[1]).ink
             return 1000 * compare(made, self.font.ink(trial[0]), 1).distance if made else _BLANK
 
         return np.array(list(ordered_map(distance, trials, self.font.options.jobs)))

@@ -7,7 +7,7 @@ import numpy as np
 
 from hanfill.draft.drafter import Draft, Drafter
 from hanfill.draft.reshaping import thicken
-from hanfill.draft.stock import Reluctance
+from hanfill.draft.stock import without
 from hanfill.generator import layers
 from hanfill.options import Options
 from hanfill.outline import Array, Outline
@@ -28,7 +28,7 @@ def draft_samples(
     """`images` holds each sample's inputs, its aligned target and its target as drawn. `flows` holds the alignment."""
     images, flows = [], []
     for char in chars:
-        draft = drafter.draft(char, _without(char))
+        draft = drafter.draft(char, without(char))
         if draft and (ink := tidy(real[char]).transformed(drafter.style.to_square)):
             sample = draft_sample(draft, ink, config)
             if sample:
@@ -45,10 +45,6 @@ def draft_sample(
         return None
     images = [*layers(draft, config.inputs, config.size), aligned.image, render(ink, config.size)]
     return np.array(images, np.uint8), aligned.flow.astype(np.float16)
-
-
-def _without(hidden: str) -> Reluctance:
-    return lambda donor, _: np.inf if donor == hidden else 0.0
 
 
 def corpus_samples(config: TransferConfig, job: Job) -> dict[str, Array]:

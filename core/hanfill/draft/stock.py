@@ -24,6 +24,10 @@ _DOUBT_WEIGHT, _ODDNESS_WEIGHT = 0.6, 2.0
 _OTHER_SHAPE = 0.8  # parts further apart than this are different forms, whatever their names
 
 
+def without(hidden: str) -> Reluctance:
+    return lambda donor, _: np.inf if donor == hidden else 0.0
+
+
 def form(name: str) -> str:
     """One name for components that are written alike."""
     return _SAME_FORM.get(name, name)
