@@ -208,7 +208,7 @@ def _add_drawing(command: argparse.ArgumentParser) -> argparse._ArgumentGroup:
 def _add_running(command: argparse.ArgumentParser, more: str = "", threads: bool = True) -> None:
     group = command.add_argument_group("running")
     if threads:
-        group.add_argument("-j", "--jobs", type=_positive, metavar="N", help="cores to use; default: all, up to 4")
+        group.add_argument("-j", "--jobs", type=_positive, metavar="N", help="cores to use; default: all, up to 3")
     loudness = group.add_mutually_exclusive_group()
     loudness.add_argument("-q", "--quiet", action="store_true", help="print only errors and what needs attention")
     loudness.add_argument("-v", "--verbose", action="store_true", help=f"{more}show the causes of errors")

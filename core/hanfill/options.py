@@ -13,7 +13,7 @@ class Options:
     sources: tuple[Path, ...] = ()  # fonts that replace the shipped skeleton; the first that has a character gives it
     model: Path | None = None  # a folder of weights that replaces the shipped ones
     draft_only: bool = False  # skip the generator
-    jobs: int | None = None  # cores to use; None uses all, up to four
+    jobs: int | None = None  # cores to use; None uses all, up to three
     pins: tuple[tuple[str, str], ...] = ()  # (component, drawn character): take the component from this glyph
     bans: tuple[tuple[str, str], ...] = ()  # (component, drawn character): never take it from this one
     donors_only: bool = False  # skip glyphs that would have an invented part

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-_MOST_JOBS = 4  # by default; a fill needs some 400 MB for each
+_MOST_JOBS = 3  # by default; a large fill needs some 600 MB for each
 
 
 def default_jobs() -> int:

@@ -32,8 +32,8 @@ class Donor:
         """`ink` is in the unit square, and free of overlaps."""
         self.char, self.ink, self.root = char, ink, root
         self._style = style
-        self._line = Polyline(ink)
-        self._edge = self._line.edge(SPACING)
+        line = Polyline(ink)  # not kept: it is the largest thing that a donor would hold
+        self._edge, self._thickness = line.edge(SPACING), line.thickness
         self.registration = register(Strokes(style.skeleton.outline(char, style.weight)).edge, self._edge, root)
         self._piece_of_contour = pieces(ink)
         self._piece_of_point = self._piece_of_contour[self._edge.owner]
@@ -46,7 +46,7 @@ class Donor:
 
     @cached_property
     def _severing(self) -> Severing:
-        return Severing(self.ink, self._line, self._edge)
+        return Severing(self.ink, Polyline(self.ink), self._edge)
 
     @cached_property
     def fitted_halves(self) -> Array:
@@ -98,6 +98,6 @@ class Donor:
             + (0.12 + 0.03 * len(bridges) + 3.0 * np.maximum(bridges - 1.3 * stem, 0).sum() if len(bridges) else 0)
         )
         # A glyph drawn heavier than the rest of the font passes that on to its parts.
-        excess = self._line.thickness / self._style.expected_thickness(self.root.thickness)
+        excess = self._thickness / self._style.expected_thickness(self.root.thickness)
         thickness = self._style.expected_thickness(part.thickness) * float(np.clip(excess, 0.7, 1.4)) ** 0.6
         return Cutting(self.char, part, intact, severed, edge, fitted, thickness, float(doubt))

@@ -14,7 +14,9 @@ class Severing:
     """Strokes meet at inward corners. So keep the wanted runs of edge from corner to corner, and bridge the gaps."""
 
     def __init__(self, outline: Outline, line: Polyline, edge: Edge) -> None:
-        self._outline, self._line = outline, line
+        self._outline = outline
+        self._segment_starts = line.segment_starts.copy()
+        self._first_segments, self._first_points = line.first_segments, line.first_points
         self._edge_ends = np.concatenate([[0], np.cumsum(edge.lengths)])
         self._edge_lengths = edge.lengths
         contour = outline.contour_of[line.first_points]
@@ -26,20 +28,20 @@ class Severing:
         )
         inward_turn = np.arctan2(before[:, 0] * after[:, 1] - before[:, 1] * after[:, 0], -(before * after).sum(axis=1))
         sharpness = (inward_turn / 1.4).clip(0, 1)
-        self._switch_costs = (_CORNER_SWITCH + (_SMOOTH_SWITCH - _CORNER_SWITCH) * (1 - sharpness) ** 2).tolist()
+        self._switch_costs = _CORNER_SWITCH + (_SMOOTH_SWITCH - _CORNER_SWITCH) * (1 - sharpness) ** 2
 
     def take(self, contours: Array, wanted: Array) -> tuple[Outline, Array]:
         """The ink of `contours` whose edge points are `wanted` (from 0 to 1), and the length of each bridge."""
         gain = np.concatenate([[0], np.cumsum((wanted - 0.5) * self._edge_lengths)])
-        gains = np.diff(np.interp(self._line.segment_starts, self._edge_ends, gain)).tolist()
+        gains = np.diff(np.interp(self._segment_starts, self._edge_ends, gain)).tolist()
         whole, runs = [], []
         for contour in contours:
-            first, last = self._line.first_segments[contour : contour + 2]
-            kept = _best_labels(gains[first:last], self._switch_costs[first:last])
+            first, last = self._first_segments[contour : contour + 2]
+            kept = _best_labels(gains[first:last], self._switch_costs[first:last].tolist())
             if kept.all():
                 whole.append(contour)
             elif kept.any():
-                runs += self._runs(contour, self._line.first_points[first:last], kept)
+                runs += self._runs(contour, self._first_points[first:last], kept)
         bridged, bridges = self._bridge(runs)
         return Outline.join([self._outline.select(whole), bridged]), bridges
 

@@ -61,8 +61,7 @@ class _OwnSource:
         self._to_square = _fit_to_square(self.face, path)
 
     def outline(self, char: str, weight: int) -> Outline:
-        outline = self.face.outline(char).transformed(self._to_square)
-        return outline.reversed() if outline and outline.areas.sum() < 0 else outline
+        return self.face.outline(char).transformed(self._to_square)
 
 
 class Skeleton:
@@ -72,7 +71,7 @@ class Skeleton:
         self.region = region
         self._sources = [_ShippedSource(region) if path == BUILT_IN else _OwnSource(path) for path in sources]
         self._cut_afresh = cut_afresh
-        self.glyph = lru_cache(2048)(self._glyph)
+        self.glyph = lru_cache(128)(self._glyph)
         self._template = cache(self._make_template)
 
     def _source(self, char: str) -> _ShippedSource | _OwnSource:
@@ -86,7 +85,8 @@ class Skeleton:
 
     def outline(self, char: str, weight: int = CUTTING_WEIGHT) -> Outline:
         """Empty if the skeleton lacks the character. Contours come in the same order at every weight."""
-        return self._source(char).outline(char, weight)
+        outline = self._source(char).outline(char, weight)
+        return outline.reversed() if outline and outline.areas.sum() < 0 else outline
 
     def _glyph(self, char: str) -> Part | None:
         """The whole character, as the root of its tree of parts."""

@@ -153,7 +153,7 @@ class Part:
     @cached_property
     def thickness(self) -> float:
         """The mean stroke width. That of a dot or two says more about their length, so the glyph's counts as well."""
-        area = self.glyph.outline.areas[self.strokes[self.glyph.stroke_of_contour]].sum()
+        area = abs(self.glyph.outline.areas[self.strokes[self.glyph.stroke_of_contour]].sum())
         edge = self.glyph.whole_edge
         return float((2 * area + 3 * self.glyph.thickness) / (edge.lengths[self.strokes[edge.owner]].sum() + 3))
 
