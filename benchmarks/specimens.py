@@ -12,7 +12,7 @@ from hanfill.face import Face
 from hanfill.style import REGION_CHARSETS
 from hanfill_training import corpus
 
-DOWNLOADS = Path("runs/corpus/downloads")
+DOWNLOADS = Path("runs/corpus/downloads").absolute()
 _DEBIAN, _SUBSET = "usr/share/fonts/truetype/", "-chinese-simplified-400-normal.woff"
 # No network is trained on these six. The first four are printed faces; then come a brush and a pen.
 TEST_FONTS = {
