@@ -116,3 +116,9 @@ def test_a_glyph_is_flagged_if_the_generator_is_unusually_unsure_of_it(half_draw
     monkeypatch.setattr(Generator, "redraw", redraw)
     monkeypatch.setattr(filler._inspector, "findings", lambda _: ())
     assert [finding.code for finding in next(filler.fill("清")).findings] == codes
+
+
+def test_a_character_with_a_circle_is_made(half_drawn):
+    """In the skeleton, the area of one of its strokes comes out negative."""
+    font = open_font(half_drawn)
+    assert next(Filler(font.drawn, font.units_per_em).fill("㔔")).outline
