@@ -1,4 +1,4 @@
-from functools import cache
+from functools import cache, partial
 
 import pytest
 
@@ -14,17 +14,22 @@ def half_drawn(tmp_path_factory):
 
 
 @pytest.fixture
-def run_hanfill(capsys):
-    """Runs the `hanfill` command in this process, and gives its exit status, output and error output."""
+def run_main(capsys):
+    """Runs a command's `main` in this process, and gives its exit status, output and error output."""
 
-    def run(*args):
+    def run(command, *args):
         try:
-            status = main([str(arg) for arg in args])
+            status = command([str(arg) for arg in args])
         except SystemExit as stop:
             status = stop.code
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def run_hanfill(run_main):
+    return partial(run_main, main)
 
 
 @pytest.fixture(scope="session")

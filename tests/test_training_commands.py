@@ -46,15 +46,8 @@ def one_thread():
 
 
 @pytest.fixture
-def hanfill_train(capsys):
-    def run(*args):
-        try:
-            status = main([str(arg) for arg in args])
-        except SystemExit as stop:
-            status = stop.code
-        return status, *capsys.readouterr()
-
-    return run
+def hanfill_train(run_main):
+    return lambda *args: run_main(main, *args)
 
 
 @pytest.fixture(scope="module")
