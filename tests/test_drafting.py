@@ -7,6 +7,7 @@ from fontTools.misc.transform import Transform
 import sample_fonts as samples
 from hanfill.checker.inspector import Inspector
 from hanfill.draft.drafter import Drafter
+from hanfill.draft.reshaping import thicken
 from hanfill.edge import Polyline
 from hanfill.errors import InputError
 from hanfill.filler import Filler
@@ -40,6 +41,19 @@ def test_a_draft_is_close_to_what_the_designer_would_draw(style):
         assert overlap(draft.ink, real) > 0.6
         assert Polyline(draft.ink.merged()).thickness == pytest.approx(Polyline(real).thickness, rel=0.08)
         assert all(origin.donor in samples.DRAWN for origin in draft.origins)
+
+
+def test_a_donor_that_is_heavier_than_the_others_is_lightened(style):
+    def left_part_thickness(drawn):
+        draft = Drafter(drawn, style).draft("沐", lambda donor, _: -0.08 * (donor == usual))
+        assert draft.origins[0].donor == usual
+        return Polyline(draft.ink.select(np.flatnonzero(draft.part_of_contour == 0))).thickness
+
+    drawn, usual = samples.outlines(), donors("沐", style)["氵"]
+    heavy = thicken(drawn[usual].merged(), np.full(2, 10.0))
+    excess = Polyline(heavy).thickness / Polyline(drawn[usual].merged()).thickness
+    assert excess > 1.12
+    assert left_part_thickness(drawn | {usual: heavy}) / left_part_thickness(drawn) < excess**0.7
 
 
 def test_winding_and_units_do_not_matter(style):

@@ -7,12 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sample_fonts as samples
+from hanfill.draft.assembly import Draft
 from hanfill.draft.reshaping import fit
+from hanfill.draft.seating import seat
 from hanfill.draft.severing import Severing
 from hanfill.edge import Polyline, pieces
 from hanfill.face import Face
 from hanfill.generator import grey_share, keep_agreed
-from hanfill.outline import Outline, OutlinePen
+from hanfill.outline import EMPTY, Outline, OutlinePen
 from hanfill.raster import render
 from hanfill.settling import settle
 
@@ -119,11 +121,41 @@ def test_settling_moves_each_piece_as_the_flow_says():
     )
 
 
+def two_stems(drawn_at, leeway=0.016):
+    """Parts drafted at x = 0.3 and 0.44, which were drawn `drawn_at` further right."""
+    ink = Outline.join([rectangle(0.3, 0.2, 0.4, 0.8), rectangle(0.44, 0.2, 0.54, 0.8)])
+    as_drawn = ink.points + rightwards(*drawn_at)
+    return Draft(ink, EMPTY, ink, ink, ink, (), (), frozenset(), STEMS, np.arange(2), as_drawn, np.full(2, leeway))
+
+
+def rightwards(first, second):
+    return np.repeat([[first, 0], [second, 0]], 4, axis=0)
+
+
+def test_a_part_that_ends_near_where_it_was_drawn_goes_back_there_on_that_axis():
+    draft = two_stems((-0.01, 0.2))
+    seated = seat(draft, draft.ink.points + np.array([0, 0.03]))
+    assert seated.points - draft.ink.points == pytest.approx(rightwards(-0.01, 0) + np.array([0, 0.03]))
+
+
+def test_parts_may_move_far_together():
+    draft = two_stems((0, 0))
+    assert seat(draft, draft.ink.points + 0.1).points == pytest.approx(draft.ink.points + 0.1)
+
+
+@quick
+@given(*[st.floats(-0.06, 0.06)] * 4)
+def test_seating_never_closes_the_gap_between_parts(first, second, first_drawn, second_drawn):
+    draft = two_stems((first_drawn, second_drawn))
+    x = seat(draft, draft.ink.points + rightwards(first, second)).points[:, 0]
+    assert x[4:].min() - x[:4].max() > 0.005
+
+
 def test_the_designers_curves_stay_only_where_the_generator_agrees():
     same, shortened, new = rectangle(0.1, 0.1, 0.2, 0.9), rectangle(0.4, 0.1, 0.5, 0.6), rectangle(0.7, 0.1, 0.8, 0.9)
     intact = Outline.join([same, rectangle(0.4, 0.1, 0.5, 0.9)])
     kept, rest = keep_agreed(intact, render(Outline.join([same, shortened, new]), 192))
-    assert np.array_equal(kept.points, same.points)
+    assert kept.tolist() == [0]
     assert np.array_equal(rest, render(Outline.join([shortened, new]), 192))
 
 

@@ -12,7 +12,9 @@ from statistics import median
 
 from hanfill import licence, wire
 from hanfill.checker.inspector import Inspector
-from hanfill.draft.drafter import Draft, Drafter
+from hanfill.draft.assembly import Draft
+from hanfill.draft.drafter import Drafter
+from hanfill.draft.seating import seat
 from hanfill.draft.stock import without
 from hanfill.errors import InputError
 from hanfill.generator import Generator
@@ -21,7 +23,7 @@ from hanfill.options import BUILT_IN, Options
 from hanfill.outline import Outline
 from hanfill.parallel import default_jobs, ordered_map
 from hanfill.results import Finding, NewGlyph, Skipped
-from hanfill.style import fit_style, shuffled
+from hanfill.style import Style, fit_style, shuffled
 from hanfill.tracing import finish, geometry_faults
 
 MIN_DRAWN = 20
@@ -107,16 +109,19 @@ class Filler:
         return median([self._generator.redraw(draft).unsure for draft in drafts] or [0])
 
     def _finish(self, char: str, draft: Draft) -> tuple[float, NewGlyph]:
-        ink, _, unsure = self._generator.redraw(draft) if self._generator else (draft.ink, None, 0.0)
+        ink, _, unsure = self._generator.redraw(draft) if self._generator else (seat(draft, draft.ink.points), None, 0)
         to_font = self._style.to_square.inverse()
-        # Cuts and collisions leave crumbs and pinholes. Any that the designer drew, such as a dry brush's, must stay.
-        speck = min([0.33 * self._style.thickness**2, *(0.6 * abs(draft.intact.areas) if draft.intact else ())])
-        outline = finish(
-            ink.transformed(to_font), self._units_per_em, speck * abs(to_font.xx * to_font.yy - to_font.xy * to_font.yx)
-        )
+        outline = finish(ink.transformed(to_font), self._units_per_em, _speck_area(draft, self._style))
         findings, suspicion = tuple(geometry_faults(outline, self._units_per_em)), math.inf
         if not findings and (reading := self._inspector.read(char, outline)):
             findings, suspicion = self._inspector.findings(reading), reading.suspicion + 2 * min(unsure / _MUDDLED, 4)
         if not findings and unsure > _MUDDLED and unsure > 6 * self._usually_unsure:
             findings = (Finding("muddled", "its parts seem to collide, or not to fit together", 0.3),)
         return suspicion, NewGlyph(char, outline, draft.origins, findings, draft.donors)
+
+
+def _speck_area(draft: Draft, style: Style) -> float:
+    """In font units. Cuts and collisions leave crumbs and pinholes; the designer's, such as a dry brush's, stay."""
+    area = min([0.33 * style.thickness**2, *(0.6 * abs(draft.intact.areas) if draft.intact else ())])
+    xx, xy, yx, yy, *_ = style.to_square
+    return float(area / abs(xx * yy - xy * yx))

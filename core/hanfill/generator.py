@@ -9,7 +9,8 @@ import numpy as np
 from scipy.special import expit
 
 from hanfill.blobs import Blobs
-from hanfill.draft.drafter import Draft
+from hanfill.draft.assembly import Draft
+from hanfill.draft.seating import seat
 from hanfill.model import Manifest, Network, locate
 from hanfill.outline import EMPTY, Array, Outline
 from hanfill.raster import render
@@ -17,7 +18,7 @@ from hanfill.settling import settle
 from hanfill.tracing import trace
 
 # What a generator may be shown, by the names that a draft and a manifest use.
-LAYERS = ("skeleton", "guide", "analogue", "intact", "rough")
+LAYERS = ("skeleton", "guide", "analogue", "alternatives", "intact", "rough")
 _WINDOW = 0.026  # of the square
 # The share of a window that the network must change for a piece to be redrawn. A trace softens the whole piece.
 _DISAGREEMENT = 0.65
@@ -26,7 +27,11 @@ _SURE = 0.004  # a trace of a greyer image is ragged
 
 def layers(draft: Draft, names: Sequence[str], size: int) -> Array:
     """A generator's input: uint8, shape (layers, size, size)."""
-    return np.stack([render(getattr(draft, name), size) for name in names])
+
+    def blend(outlines: Sequence[Outline]) -> Array:
+        return np.sum([render(outline, size) // len(outlines) for outline in outlines], axis=0, dtype=np.uint8)
+
+    return np.stack([blend(draft.alternatives if name == "alternatives" else [getattr(draft, name)]) for name in names])
 
 
 class Redrawn(NamedTuple):
@@ -49,12 +54,12 @@ class Generator:
         coverage = np.rint(255 * expit(logits[0])).astype(np.uint8)
         if not flow:  # it draws from the skeleton alone
             return Redrawn(trace(coverage), EMPTY, 0.0)
-        kept, traced, unsure = draft.ink, EMPTY, grey_share(coverage)
+        kept, traced, unsure = np.arange(len(draft.ink.ends)), EMPTY, grey_share(coverage)
         if unsure < _SURE:
-            kept, rest = keep_agreed(kept, coverage)
-            traced = trace(rest) if rest.max() > 127 else EMPTY
-        ink = Outline.join([kept, traced])
-        return Redrawn(settle(ink, flow[0], draft.stems) if ink else ink, kept, unsure)
+            kept, rest = keep_agreed(draft.ink, coverage)
+            traced = settle(trace(rest), flow[0], draft.stems) if rest.max() > 127 else EMPTY
+        seated = seat(draft, settle(draft.ink, flow[0], draft.stems).points)
+        return Redrawn(Outline.join([seated.select(kept), traced]), draft.ink.select(kept), unsure)
 
 
 def grey_share(coverage: Array) -> float:
@@ -63,10 +68,8 @@ def grey_share(coverage: Array) -> float:
     return float(grey.sum() / (coverage.sum() + 1))
 
 
-def keep_agreed(ink: Outline, coverage: Array) -> tuple[Outline, Array]:
-    """The pieces of `ink` that `coverage` leaves as they are, and the rest of `coverage`."""
-    if not ink:
-        return ink, coverage
+def keep_agreed(ink: Outline, coverage: Array) -> tuple[Array, Array]:
+    """The numbers of the contours whose pieces `coverage` leaves as they are, and the rest of `coverage`."""
     size = len(coverage)
     placed = render(ink, size)
     blobs = Blobs(np.maximum(placed, coverage))
@@ -76,5 +79,5 @@ def keep_agreed(ink: Outline, coverage: Array) -> tuple[Outline, Array]:
     has_curves = np.bincount(blob_of_contour, minlength=blobs.count) > 0
     redrawn = ~has_curves | (np.bincount(blobs.labels[changed], minlength=blobs.count) > 0)
     redrawn[0] = False
-    kept = ink.select(np.flatnonzero(~redrawn[blob_of_contour] & (blob_of_contour > 0)))
+    kept = np.flatnonzero(~redrawn[blob_of_contour] & (blob_of_contour > 0))
     return kept, coverage * cv2.dilate(redrawn[blobs.labels].view(np.uint8), np.ones((3, 3), np.uint8))

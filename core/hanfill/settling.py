@@ -19,6 +19,8 @@ def settle(ink: Outline, flow: Array, stems: Array) -> Outline:
 
     `stems` holds the usual width of upright and of level strokes.
     """
+    if not ink:
+        return ink
     cells = (ink.points[:, ::-1] * (-1, 1) + (1, 0)).T * flow.shape[-1] - 0.5
     shifts = [sign * map_coordinates(field, cells, float, 1, "nearest") for field, sign in zip(flow, (1, -1))]
     return ink.with_points(ink.points + np.column_stack([_stiffened(ink, shifts[n], n, stems) for n in (0, 1)]))

@@ -15,7 +15,8 @@ import numpy as np
 import torch
 from tqdm import tqdm
 
-from hanfill.draft.drafter import Draft, Drafter
+from hanfill.draft.assembly import Draft
+from hanfill.draft.drafter import Drafter
 from hanfill.evaluation import compare
 from hanfill.generator import Generator
 from hanfill.model import Manifest

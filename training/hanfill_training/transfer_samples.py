@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from hanfill.draft.drafter import Draft, Drafter
+from hanfill.draft.assembly import Draft
+from hanfill.draft.drafter import Drafter
 from hanfill.draft.reshaping import thicken
 from hanfill.draft.stock import without
 from hanfill.generator import layers

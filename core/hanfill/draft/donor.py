@@ -23,7 +23,8 @@ class Cutting:
     severed: Outline  # ink that had to be cut from its neighbours
     edge: Edge  # of both
     fitted: Array  # the box in which the skeleton's part lies on this ink
-    thickness: float  # what strokes measure in this part of this glyph
+    measured: float  # its mean stroke width, which is less than its stems' if it has dots or tips
+    excess: float  # how much heavier its glyph is than the font's others of that density
     doubt: float  # zero for a sure, clean cut
 
 
@@ -97,7 +98,5 @@ class Donor:
             + 1.0 * abs(np.log((max(line.length - bridges.sum(), 0) + 0.1) / (wanted @ self._edge.lengths + 0.1)))
             + (0.12 + 0.03 * len(bridges) + 3.0 * np.maximum(bridges - 1.3 * stem, 0).sum() if len(bridges) else 0)
         )
-        # A glyph drawn heavier than the rest of the font passes that on to its parts.
-        excess = self._thickness / self._style.expected_thickness(self.root.thickness)
-        thickness = self._style.expected_thickness(part.thickness) * float(np.clip(excess, 0.7, 1.4)) ** 0.6
-        return Cutting(self.char, part, intact, severed, edge, fitted, thickness, float(doubt))
+        excess = float(np.clip(self._thickness / self._style.expected_thickness(self.root.thickness), 0.7, 1.4))
+        return Cutting(self.char, part, intact, severed, edge, fitted, line.thickness, excess, float(doubt))

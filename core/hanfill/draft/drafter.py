@@ -1,16 +1,17 @@
 """Choosing donors for a missing character, from the top of its tree down, and placing their ink."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from hanfill.draft.reshaping import box_scale, carry, fit
+from hanfill.draft.assembly import Draft, assemble
+from hanfill.draft.reshaping import carry
 from hanfill.draft.spacing import Placement, extra_gap, space
 from hanfill.draft.steering import Steering
 from hanfill.draft.stock import Offer, Reluctance, Stock
+from hanfill.draft.weight import weight_change
 from hanfill.edge import bounds
 from hanfill.options import Options
 from hanfill.outline import Array, Outline
@@ -23,24 +24,7 @@ _GOOD_ENOUGH = 0.7
 _SPLIT_COST, _TOUCHING_SPLIT_COST = 0.2, 0.5
 _BY_STROKE_COST = 1.5
 _MARGIN = 0.008
-
-
-@dataclass(frozen=True, eq=False)
-class Draft:
-    """A glyph in two layers, and what the generator needs to correct it. All lie in the unit square."""
-
-    intact: Outline  # whole pieces of the designer's
-    rough: Outline  # parts cut from touching ink; single strokes where there was no part; at worst the skeleton's
-    skeleton: Outline  # the character's skeleton, at the font's weight
-    guide: Outline  # its parts, moved to where the draft has them
-    analogue: Outline  # the donors' skeleton parts in those places: the ink must change as they do
-    origins: tuple[Origin, ...]
-    donors: frozenset[str]  # of parts and of single strokes
-    stems: Array  # the font's usual width of upright and of level strokes
-
-    @property
-    def ink(self) -> Outline:
-        return Outline.join([self.intact, self.rough])
+_LEEWAY, _JOINED_LEEWAY = 0.016, 0.005
 
 
 class _Choice(NamedTuple):
@@ -65,13 +49,14 @@ class Drafter:
         reluctance = self._steering.with_bans(reluctance)
         _, choices = self._choose(root, reluctance)
         layout = self.stock.layout(root, reluctance)
-        placements = [placement for choice in choices for placement in self._place(choice, root, layout, reluctance)]
+        groups = [self._place(choice, root, layout, reluctance) for choice in choices]
+        placements = [placement for group in groups for placement in group]
         space(root, placements, self._extra_gap)
         _keep_inside(placements)
         origins = tuple(
             Origin(label(part.name), offers[0].cutting.donor if offers else None) for part, offers in choices
         )
-        return self._draw(char, placements, origins)
+        return assemble(char, groups, origins, self.style)
 
     def _choose(self, part: Part, reluctance: Reluctance) -> tuple[float, list[_Choice]]:
         """The cheapest of three ways: one donor, each half by itself, or stroke by stroke."""
@@ -98,50 +83,30 @@ class Drafter:
         part, offers = choice
         if not offers:
             strokes = [part.stroke(number) for number in np.flatnonzero(part.strokes).tolist()]
-            found = [self.stock.strokes_like(stroke, reluctance) for stroke in strokes]
-            return [
-                Placement(stroke, like[0].cutting if like else None, _usual_box(stroke, root, layout), by_stroke=True)
-                for stroke, like in zip(strokes, found)
-            ]
-        cutting, usual = offers[0].cutting, _usual_box(part, root, layout)
+            return [self._place_stroke(stroke, _usual_box(stroke, root, layout), reluctance) for stroke in strokes]
+        cuttings, trust, usual = [offer.cutting for offer in offers], _trust(offers), _usual_box(part, root, layout)
+        cutting, weight = cuttings[0], weight_change(part, cuttings, _trust(offers, 0.4), self.style)
         is_half = root.halves is None or part in (root, *root.halves[1:])
-        if part.joined and (root.interlocked or not is_half):
-            return [Placement(part, cutting, usual)]  # it has to meet its neighbour where the skeleton does
+        if part.joined and (root.interlocked or not is_half):  # it has to meet its neighbour where the skeleton does
+            return [Placement(part, cutting, usual, weight, _JOINED_LEEWAY, cuttings[1:])]
         # Each donor shows where the designer puts this component; together they are steadier than one.
-        inks = np.array([carry(o.cutting.edge.bounds, o.cutting.part.bounds, part.bounds) for o in offers])
-        weights = np.exp(-np.array([offer.cost - offers[0].cost for offer in offers]) / 0.25)
-        box = carry(cutting.fitted, cutting.edge.bounds, np.tensordot(weights / weights.sum(), inks, 1))
-        return [Placement(part, cutting, box + (0.35 if is_half else 0.45) * (usual - box))]
+        inks = np.array([carry(other.edge.bounds, other.part.bounds, part.bounds) for other in cuttings])
+        box = carry(cutting.fitted, cutting.edge.bounds, np.tensordot(trust, inks, 1))
+        box += (0.35 if is_half else 0.45) * (usual - box)
+        return [Placement(part, cutting, box, weight, _LEEWAY, cuttings[1:])]
 
-    def _draw(self, char: str, placements: list[Placement], origins: tuple[Origin, ...]) -> Draft:
-        skeleton = self.style.skeleton.outline(char, self.style.weight)
-        intact: list[Outline] = []
-        rough, guides, analogues = [], [], []
-        for placement in placements:
-            part, cutting, box = placement.part, placement.cutting, placement.box
-            guides.append(_carried(part, box))
-            if not cutting:
-                own = skeleton.select(np.flatnonzero(part.strokes[part.glyph.stroke_of_contour]))
-                rough.append(fit(own, part.bounds, box, np.full(2, self.style.thickness)))
-                continue
-            analogues.append(_carried(cutting.part, box))
-            stems = self.style.stems * cutting.thickness / self.style.thickness
-            denser = np.clip(self.style.expected_thickness(part.thickness) / cutting.thickness, 0.7, 1.4)
-            weight = (
-                denser**0.5 * box_scale(cutting.fitted, box) ** 0.25
-            )  # designers lighten what they squeeze, a little
-            for ink, layer in ((cutting.intact, rough if placement.by_stroke else intact), (cutting.severed, rough)):
-                if ink:
-                    layer.append(fit(ink, cutting.fitted, box, stems, weight))
-        donors = frozenset(placement.cutting.donor for placement in placements if placement.cutting)
-        join = Outline.join
-        return Draft(
-            join(intact), join(rough), skeleton, join(guides), join(analogues), origins, donors, self.style.stems
-        )
+    def _place_stroke(self, stroke: Part, box: Array, reluctance: Reluctance) -> Placement:
+        if not (offers := self.stock.strokes_like(stroke, reluctance)):
+            return Placement(stroke, None, box, by_stroke=True)
+        cuttings = [offer.cutting for offer in offers]
+        weight = weight_change(stroke, cuttings, _trust(offers, 0.4), self.style)
+        return Placement(stroke, cuttings[0], box, weight, by_stroke=True)
 
 
-def _carried(part: Part, box: Array) -> Outline:
-    return part.outline.with_points(carry(part.outline.points, part.bounds, box))
+def _trust(offers: list[Offer], patience: float = 0.25) -> Array:
+    """A share for each offer. One that costs `patience` more than another gets about a third as much."""
+    shares = np.exp(-np.array([offer.cost - offers[0].cost for offer in offers]) / patience)
+    return shares / shares.sum()
 
 
 def _usual_box(part: Part, root: Part, layout: Array | None) -> Array:

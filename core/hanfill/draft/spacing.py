@@ -1,5 +1,6 @@
 """Parts from different glyphs were not drawn to go together: give them the room that the designer leaves."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +23,9 @@ class Placement:
     part: Part
     cutting: Cutting | None  # None: nothing drawn is like it
     box: Array  # where the skeleton's part ends up
+    weight: float = 1.0  # the factor for the width of its strokes
+    leeway: float = 0.0  # how far from its place it may stay, so as to remain exactly as drawn
+    alternatives: Sequence[Cutting] = ()  # other donors' ink for the same part
     by_stroke: bool = False  # a lone stroke, standing in for a component that nobody drew
 
     @property
