@@ -13,6 +13,7 @@ from torch import nn
 from hanfill.errors import InputError
 from hanfill_training import devices, runs
 from hanfill_training.loop import Budget, Diverged, train
+from hanfill_training.optimizers import optimizers
 from hanfill_training.pictures import sheet
 
 
@@ -33,7 +34,8 @@ class Line:
         loss = (self.networks["line"](torch.randn(8, 2)) - 1).square().mean()
         self.networks.zero_grad()
         loss.backward()
-        self.optimizers["line"].step()
+        for optimizer in self.optimizers.values():
+            optimizer.step()
         self.steps += 1
         self.mishap(self)
         return {"loss": loss}
@@ -110,6 +112,43 @@ def test_a_damaged_or_newer_checkpoint_is_refused(tmp_path):
     save_file({"weight": torch.zeros(1)}, path, {"format": "2"})
     with pytest.raises(InputError, match="format 2; upgrade"):
         trained(tmp_path)
+
+
+def test_a_run_resumes_with_its_weights_under_another_optimiser(tmp_path):
+    weights, resumed = trained(tmp_path).weights, Line()
+    resumed.optimizers = {"other": torch.optim.SGD(resumed.networks.parameters(), 0)}
+    train(resumed, Budget(steps=21), tmp_path)
+    assert (resumed.steps, resumed.weights) == (1, weights)
+
+
+class Filters(Line):
+    """Only its middle layer is Muon's."""
+
+    def __init__(self, mishap=lambda task: None):
+        super().__init__(mishap)
+        layers = nn.Sequential(nn.Conv2d(1, 8, 1), nn.Conv2d(8, 8, 3), nn.Conv2d(8, 1, 1))
+        self.networks["filters"] = layers.to(memory_format=torch.channels_last)
+        self.optimizers = optimizers(layers, 0.01, 0)
+        self.kernel = layers[1].weight
+
+    def step(self, progress):
+        images = torch.randn(4, 1, 6, 6)
+        loss = (self.networks["filters"](images) - images[..., 2:, 2:]).square().mean()
+        self.networks.zero_grad()
+        loss.backward()
+        self.optimizers["kernels"].step()
+        self.steps += 1
+        self.mishap(self)
+        return {"loss": loss}
+
+
+def test_muon_trains_kernels_and_resumes_exactly(tmp_path):
+    history = train(whole := Filters(), Budget(steps=60), tmp_path / "whole").history
+    assert history[-1]["loss"] < 0.5 * history[0]["loss"]
+    with pytest.raises(KeyboardInterrupt):
+        train(Filters(lambda task: task.steps == 7 and signal.raise_signal(signal.SIGINT)), Budget(steps=60), tmp_path)
+    train(resumed := Filters(), Budget(steps=60), tmp_path)
+    assert torch.equal(resumed.kernel, whole.kernel)
 
 
 def claim(folder, overwrite=False, **settings):

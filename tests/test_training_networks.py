@@ -2,7 +2,7 @@ import training_extra  # noqa: F401, I001
 
 import json
 from contextlib import nullcontext
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
@@ -12,7 +12,11 @@ from torch import nn
 from torch.nn import functional as F
 
 import sample_fonts
-from hanfill.checker.inputs import SIZE
+from hanfill.checker.inputs import SIZE, reference_image
+from hanfill.filler import Filler
+from hanfill.options import Options
+from hanfill_training.checker_task import load_checker
+from hanfill_training.near_misses import near_misses
 from hanfill.errors import InputError
 from hanfill.face import Face
 from hanfill.model import SHIPPED, Manifest, Network
@@ -21,7 +25,7 @@ from hanfill.skeleton.font import shipped_skeleton
 from hanfill_training import corpus
 from hanfill_training.alignment import align
 from hanfill_training.checker import CheckerNet
-from hanfill_training.export import copy_network, export, load_weights
+from hanfill_training.export import copy_network, export
 from hanfill_training.own_font import on_device
 from hanfill_training.scratch import PRESETS, weight_for_ink
 from hanfill_training.transfer import Discriminator, TransferNet
@@ -32,7 +36,7 @@ from hanfill_training.transfer_task import TransferTask, load_generator
 def assert_agree(network, name, folder):
     exported = Network(Manifest.read(name, folder))
     skeleton = shipped_skeleton("SC")
-    images = np.stack([render(skeleton.outline(char), exported.size) for char in "清情请晴青"[: exported.channels]])
+    images = np.stack([render(skeleton.outline(char), exported.size) for char in "清情请晴青精"[: exported.channels]])
     with torch.no_grad():
         outputs = network.eval()(torch.from_numpy(images)[None] / 255)
     for ours, theirs in zip(outputs, exported(images), strict=True):
@@ -65,10 +69,31 @@ def test_onnx_and_torch_agree_on_a_checker(tmp_path):
 
 def test_the_shipped_files_agree():
     assert_agree(load_generator(SHIPPED), "generator", SHIPPED)
-    manifest = Manifest.read("checker", SHIPPED)
-    checker = CheckerNet(len(manifest.get("labels", list)), manifest.get("width", int))
-    load_weights(checker, manifest)
-    assert_agree(checker, "checker", SHIPPED)
+    assert_agree(load_checker(SHIPPED)[0], "checker", SHIPPED)
+
+
+def test_models_of_the_first_release_load(tmp_path):
+    """Its generator saw no alternatives, and its checker's manifest gave no number of features."""
+    config = TransferConfig(64, ("skeleton", "guide", "analogue", "intact", "rough"), (4, 4))
+    fields = {"inputs": config.inputs, "third_party": True, "config": asdict(config)}
+    export(TransferNet(config), "generator", (5, 64, 64), fields, tmp_path)
+    export(CheckerNet(1, 2), "checker", (2, SIZE, SIZE), {"width": 2, "labels": ["口 left"]}, tmp_path)
+    assert load_generator(tmp_path).config == config
+    assert load_checker(tmp_path)[1] == [("口", "left")]
+    (made,) = Filler(sample_fonts.outlines(), 1000, Options(model=tmp_path)).fill("沐")
+    assert sample_fonts.gap(made.outline, sample_fonts.outline("沐")).mean() < 0.03
+
+
+def test_a_near_miss_differs_from_the_skeleton_as_its_fault_says():
+    skeleton, chars = shipped_skeleton("SC"), sample_fonts.DRAWN
+    true = np.array([reference_image(skeleton, char) for char in chars], int)
+    versions = near_misses(skeleton, chars).swapaxes(0, 1)
+    changes = [(images - true)[images.any(axis=(1, 2))] / 255 for images in versions]
+    assert all(len(change) > len(chars) / 2 for change in changes)
+    sound, wrong, _, shortened = changes
+    assert np.abs(sound).sum(axis=(1, 2)).mean() < 0.8 * np.abs(wrong).sum(axis=(1, 2)).mean()
+    assert np.abs(wrong).sum(axis=(1, 2)).min() > 14
+    assert shortened.sum(axis=(1, 2)).max() < -14 and shortened.max() < 0.5
 
 
 @pytest.mark.parametrize(

@@ -25,9 +25,10 @@ class _Residual(nn.Module):
 class CheckerNet(nn.Module):
     """Names a glyph's components from the glyph alone, and maps where it departs from the skeleton's strokes."""
 
-    def __init__(self, labels: int, width: int) -> None:
+    def __init__(self, labels: int, width: int, features: int | None = None) -> None:
+        """`width` is the first layer's. The components are named from `features` numbers."""
         super().__init__()
-        self.width = width
+        self.width, self.features = width, features or 24 * width
         fine, coarse = 6 * width, 12 * width
         self.fine = nn.Sequential(
             _conv(1, width, 2, 5),
@@ -38,8 +39,8 @@ class CheckerNet(nn.Module):
         )
         self.coarse = nn.Sequential(_conv(fine, coarse, 2), _Residual(coarse))
         self.place = nn.Parameter(torch.zeros(1, coarse, SIZE // 16, SIZE // 16))
-        self.describe = nn.Sequential(_Residual(coarse), _conv(coarse, 24 * width, kernel=1))
-        self.name = nn.Linear(24 * width, labels)
+        self.describe = nn.Sequential(_Residual(coarse), _conv(coarse, self.features, kernel=1))
+        self.name = nn.Linear(self.features, labels)
         nn.init.constant_(self.name.bias, -6)
         self.compare_coarse = nn.Sequential(_conv(3 * coarse, coarse, kernel=1), _Residual(coarse), _conv(coarse, fine))
         self.compare_fine = nn.Sequential(

@@ -19,7 +19,7 @@ LOST, EXTRA, FILLED = (FAULTS.index(name) for name in ("lost-stroke", "extra-str
 MAP_SIZE = 12
 SAMPLES_PER_GLYPH = 3  # at most, over a font
 _TAKEN_APART = 0.3  # the share of glyphs that are worth registering, to lose a stroke that touches others
-_LEAST_CHANGE = 14  # pixels
+LEAST_CHANGE = 14  # pixels
 
 
 def corpus_samples(job: Job) -> dict[str, Array]:
@@ -38,7 +38,7 @@ def corpus_samples(job: Job) -> dict[str, Array]:
         strokes = list(_separate_strokes(ink, style))
         for fault, image in _faults(char, ink, strokes, spare, style, rng):
             change = np.abs(image.astype(int) - sound) / 255
-            if change.sum() > _LEAST_CHANGE:
+            if change.sum() > LEAST_CHANGE:
                 where = change.reshape(MAP_SIZE, SIZE // MAP_SIZE, MAP_SIZE, -1).sum(axis=(1, 3))
                 rows.append((image, ord(char), fault, (255 * where / where.max()).astype(np.uint8)))
         spare += [ink.select(np.flatnonzero(contours)) for contours in strokes]

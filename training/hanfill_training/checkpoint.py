@@ -52,7 +52,7 @@ def restore(learner: Learner, folder: Path) -> Record:
         learner.networks.load_state_dict({key: value for key, value in tensors.items() if "/" not in key})
         parameters = _numbered_parameters(learner)
         for key, value in tensors.items():
-            if "/" in key:
+            if "/" in key and key.split("/")[0] in learner.optimizers:  # one that is used no more starts afresh
                 prefix, name = key.rsplit("/", 1)
                 optimizer, parameter = parameters[prefix]
                 if value.ndim:

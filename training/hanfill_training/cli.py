@@ -97,6 +97,9 @@ def _parser() -> argparse.ArgumentParser:
     _add_corpus_run(checker, glyphs=300_000)
     checker.add_argument("--width", type=_whole(1, 256), default=16, help="first channels (default: %(default)s)")
     checker.add_argument(
+        "--features", type=_whole(1, 8192), help="from which it names components (default: 24 times the width)"
+    )
+    checker.add_argument(
         "--preset", choices=["paper"], help="reproduce the paper's experiment instead, and print its table"
     )
     checker.add_argument("--font", type=Path, help="for --preset paper: a Japanese font (default: Ume Mincho)")

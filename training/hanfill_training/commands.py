@@ -68,8 +68,9 @@ def base(options: Namespace) -> None:
     except ValueError as error:
         raise InputError(str(error)) from error
     shape = {"size": options.size, "widths": options.widths, "critic widths": options.critic_widths}
+    shape["inputs"] = config.inputs
     with _corpus_run(options, "generator", (128, 16), shape) as run:
-        settings = TransferSettings(run.batch, 2e-3 * (run.batch / 128) ** 0.5)
+        settings = TransferSettings(run.batch, 2e-3 * (run.batch / 128) ** 0.5, muon=True)
         shipped.train_generator(run, config, _chosen(settings, options))
     _tell_use("generator", options)
 
@@ -79,8 +80,9 @@ def checker(options: Namespace) -> None:
         return _paper_checker(options)
     if options.font:
         raise InputError("--font is for --preset paper; the checker itself learns from the corpus")
-    with _corpus_run(options, "checker", (768, 64), {"width": options.width}) as run:
-        shipped.train_checker(run, options.width)
+    shape = {name: size for name in ("width", "features") if (size := getattr(options, name))}
+    with _corpus_run(options, "checker", (768, 64), shape) as run:
+        shipped.train_checker(run, options.width, options.features)
     _tell_use("checker", options)
 
 

@@ -24,8 +24,10 @@ UNITS_PER_EM = 1000
 SUFFIX = ".npz.xz"
 # No shipped model trains on these design groups, so that methods can be compared on them.
 HELD_OUT_GROUPS = frozenset({"dejima", "zen-kurenaido", "rocknroll"})
-_CHARSETS = {"SC": "gb2312", "TC": "big5", "JP": "jisx0208", "KR": "ksx1001"}
-_POINTS_PER_FONT = 900_000  # brush fonts have ten times the points of the others
+# Few open fonts are Chinese, so those give more glyphs, and the traditional ones give their simplified glyphs too.
+_CHARSETS = {"SC": ["gb2312"], "TC": ["big5", "gb2312"], "JP": ["jisx0208"], "KR": ["ksx1001"]}
+_SHARES = {"SC": 2.5, "TC": 3.0, "JP": 1.0, "KR": 1.0}
+_POINTS_PER_FONT = 2_000_000  # brush fonts have ten times the points of the others
 
 
 @dataclass(frozen=True)
@@ -88,10 +90,10 @@ def prepare(folder: Path, glyphs: int = 3000) -> None:
         path = folder / (entry.name + SUFFIX)
         if not path.exists():
             face = Face(download(entry, folder / "downloads"), int(entry.face))
-            chars = list(charset(_CHARSETS[entry.region]))
+            chars = list(dict.fromkeys(char for name in _CHARSETS[entry.region] for char in charset(name)))
             random.Random(entry.name).shuffle(chars)
             # A family's weights say much the same, so each gives fewer glyphs.
-            share = family_size[entry.group, entry.style] ** -0.5
+            share = _SHARES[entry.region] * family_size[entry.group, entry.style] ** -0.5
             pack(face, chars, round(glyphs * share), path)
 
 

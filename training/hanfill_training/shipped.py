@@ -10,13 +10,12 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from hanfill.model import Manifest
 from hanfill_training import checker_samples, corpus, shards, tensors, transfer_samples
 from hanfill_training.checker import CheckerNet
-from hanfill_training.checker_task import CheckerTask, vocabulary
+from hanfill_training.checker_references import vocabulary
+from hanfill_training.checker_task import CheckerTask, load_checker
 from hanfill_training.corpus import HELD_OUT_GROUPS, Entry
 from hanfill_training.devices import best_device, leader_first
-from hanfill_training.export import load_weights
 from hanfill_training.loop import Budget, provenance, train
 from hanfill_training.shards import Job
 from hanfill_training.transfer import TransferNet
@@ -27,7 +26,7 @@ from hanfill_training.transfer_task import TransferSettings, TransferTask, load_
 _UNLIKE_THE_SKELETON = frozenset({"liu-jian-mao-cao-400", "kouzan-sousyo", "kouzan-gyosho", "rampart-one", "train-one"})
 _HANDS = frozenset({"kai", "brush", "handwriting"})
 _JOB_GLYPHS = 1000
-_HELD_BACK_GLYPHS = 400
+_HELD_BACK_GLYPHS = 600
 
 
 @dataclass(frozen=True)
@@ -44,25 +43,40 @@ class Run:
 
 def generator_jobs(run: Run) -> tuple[list[Job], list[Job]]:
     """A few jobs from each font; more from a design that has one font than from each weight of a large family."""
-    usable = _usable(run)
-    family = Counter((entry.group, entry.style) for entry in usable)
-    turns = []
-    for entry in usable:
-        share = family[entry.group, entry.style] ** -0.6 * (2 if entry.style in _HANDS else 1)
-        share *= 2 if entry.region in ("SC", "TC") else 1  # three quarters of the corpus is Japanese
-        share *= 0.1 if (entry.group, entry.style) == ("noto-sans", "hei") else 1  # it would learn to copy the skeleton
-        turns += [((number + 0.3) / share, entry.name, number, entry) for number in range(16)]
-    count = min(_JOB_GLYPHS, math.ceil(run.glyphs / 16))
-    jobs = [_job(run, entry, number, count) for _, _, number, entry in sorted(turns)]
-    return jobs[: math.ceil(run.glyphs / count)], _held_back(run, min(count, _HELD_BACK_GLYPHS))
+    family = Counter((entry.group, entry.style) for entry in _usable(run))
+
+    def share(entry: Entry) -> float:
+        copying = 0.1 if _is_skeleton(entry) else 1  # it would learn to copy the skeleton
+        return family[entry.group, entry.style] ** -0.6 * copying * _scarcity(entry, 2)
+
+    return _in_turn(run, share, min(_JOB_GLYPHS, math.ceil(run.glyphs / 16)))
 
 
 def checker_jobs(run: Run) -> tuple[list[Job], list[Job]]:
     """Every font in turn, in slices that do not overlap. Slices past a font's end cost little."""
-    usable = _usable(run)
-    count = min(_JOB_GLYPHS, math.ceil(run.glyphs / len(usable)))
-    rounds = range(math.ceil(run.glyphs / count / len(usable)))
-    return [_job(run, entry, number, count) for number in rounds for entry in usable], _held_back(run, count)
+    count = min(_JOB_GLYPHS, math.ceil(run.glyphs / len(_usable(run))))
+    return _in_turn(run, lambda entry: 1 if _is_skeleton(entry) else _scarcity(entry, 4), count)
+
+
+def _is_skeleton(entry: Entry) -> bool:
+    return (entry.group, entry.style) == ("noto-sans", "hei")
+
+
+def _scarcity(entry: Entry, if_chinese: float) -> float:
+    """Three quarters of the corpus is Japanese, and little of it is written by hand."""
+    return (if_chinese if entry.region in ("SC", "TC") else 1) * (2 if entry.style in _HANDS else 1)
+
+
+def _in_turn(run: Run, share: Callable[[Entry], float], count: int) -> tuple[list[Job], list[Job]]:
+    """Jobs of `count` glyphs to train on, from each font by its share; and the jobs to hold back."""
+    turns = sorted(
+        ((number + 0.3) / share(entry), entry.name, number, entry) for entry in _usable(run) for number in range(16)
+    )
+    held_out = [entry for entry in corpus.available(run.corpus) if entry.group in HELD_OUT_GROUPS]
+    return (
+        [_job(run, entry, number, count) for _, _, number, entry in turns[: math.ceil(run.glyphs / count)]],
+        [_job(run, entry, 0, min(count, _HELD_BACK_GLYPHS)) for entry in held_out],
+    )
 
 
 def train_generator(run: Run, config: TransferConfig, settings: TransferSettings) -> None:
@@ -73,13 +87,13 @@ def train_generator(run: Run, config: TransferConfig, settings: TransferSettings
     train(task, run.budget, run.work, lambda record: task.export(run.output, True, provenance(record, samples)))
 
 
-def train_checker(run: Run, width: int) -> None:
+def train_checker(run: Run, width: int, features: int | None) -> None:
     torch.manual_seed(run.budget.seed)
-    manifest = Manifest.read("checker", run.start_from) if run.start_from else None
-    labels = [tuple(label.split(" ")) for label in manifest.get("labels", list)] if manifest else vocabulary()
-    network = CheckerNet(len(labels), manifest.get("width", int) if manifest else width)
-    if manifest:
-        load_weights(network, manifest)
+    if run.start_from:
+        network, labels = load_checker(run.start_from)
+    else:
+        labels = vocabulary()
+        network = CheckerNet(len(labels), width, features)
     samples, held_back = _samples(run, checker_samples.corpus_samples, checker_jobs, checker_samples.SAMPLES_PER_GLYPH)
     task = CheckerTask(network, labels, samples, held_back, run.batch)
     train(task, run.budget, run.work, lambda record: task.export(run.output, provenance(record, samples)))
@@ -91,10 +105,6 @@ def _usable(run: Run) -> list[Entry]:
         for entry in corpus.available(run.corpus)
         if entry.group not in HELD_OUT_GROUPS and entry.name not in _UNLIKE_THE_SKELETON
     ]
-
-
-def _held_back(run: Run, count: int) -> list[Job]:
-    return [_job(run, entry, 0, count) for entry in corpus.available(run.corpus) if entry.group in HELD_OUT_GROUPS]
 
 
 def _job(run: Run, entry: Entry, number: int, count: int) -> Job:

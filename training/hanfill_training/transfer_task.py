@@ -14,6 +14,7 @@ from hanfill.outline import Array
 from hanfill_training.devices import mixed_precision, replicated
 from hanfill_training.export import export, load_weights
 from hanfill_training.loop import follow
+from hanfill_training.optimizers import optimizers
 from hanfill_training.pictures import sheet
 from hanfill_training.transfer import Discriminator, TransferNet
 from hanfill_training.transfer_config import TransferConfig
@@ -21,7 +22,7 @@ from hanfill_training.transfer_config import TransferConfig
 Samples = dict[str, Tensor]  # "images" and "flows", as transfer_samples makes them, and "fonts"
 _LAYOUT_WEIGHT, _PROPORTIONS_WEIGHT = 8.0, 30.0
 _TURNED = 0.2  # the share of batches
-_CRITIC_JOINS = 0.6  # of the way through: before that it would only cost time
+_CRITIC_JOINS = 0.8  # of the way through: before that it would only cost time
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class TransferSettings:
     adversarial: float = 0.25  # the discriminator's pull on the pixels, as a share of the cross entropy's
     averaging: float = 0.004  # how fast the exported weights follow the trained ones; a short run needs more
     fine_tuning: bool = False  # keep the batch statistics, and mirror nothing
+    muon: bool = False  # in place of AdamW, for the inner layers
     as_in_paper: bool = False  # the plain joint loss, in which `adversarial` weighs the losses; no noise or shifts
 
 
@@ -44,10 +46,12 @@ class TransferTask:
         self.networks = nn.ModuleDict({"network": network, "average": self.average, "critic": critic})
         self.networks.to(self._device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._network, self._critic = replicated(network), replicated(critic)
-        self.optimizers: dict[str, torch.optim.Optimizer] = {
-            "network": torch.optim.AdamW(network.parameters(), settings.rate, (0.8, 0.99), weight_decay=0.1),
-            "critic": torch.optim.Adam(self._critic.parameters(), settings.rate / 4, (0.5, 0.99)),
-        }
+        self.optimizers: dict[str, torch.optim.Optimizer] = (
+            optimizers(network, settings.rate, 0.1)
+            if settings.muon
+            else {"network": torch.optim.AdamW(network.parameters(), settings.rate, (0.8, 0.99), weight_decay=0.1)}
+        )
+        self.optimizers["critic"] = torch.optim.Adam(self._critic.parameters(), settings.rate / 4, (0.5, 0.99))
 
     def step(self, progress: float) -> dict[str, Tensor]:
         chosen = torch.randint(len(self._samples["images"]), (self._settings.batch,), device=self._device)
