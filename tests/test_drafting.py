@@ -7,9 +7,10 @@ from fontTools.misc.transform import Transform
 import sample_fonts as samples
 from hanfill.checker.inspector import Inspector
 from hanfill.draft.drafter import Drafter
-from hanfill.draft.reshaping import thicken
+from hanfill.draft.reshaping import carry, thicken
 from hanfill.edge import Polyline
 from hanfill.errors import InputError
+from hanfill.evaluation import compare
 from hanfill.filler import Filler
 from hanfill.fonts import open_font
 from hanfill.generator import Generator, Redrawn
@@ -69,6 +70,18 @@ def test_a_component_that_nobody_drew_is_built_from_drawn_strokes(style):
     assert None in [origin.donor for origin in draft.origins]
     assert len(draft.donors) > 1
     assert overlap(draft.ink, samples.outline("沸").transformed(style.to_square)) > 0.5
+
+
+def test_a_stroke_comes_only_from_strokes_of_its_shape(style):
+    stock, root = Drafter(samples.outlines(), style).stock, style.skeleton.glyph("巡")
+    found = [(stroke, stock.strokes_like(stroke, lambda *_: 0)) for stroke in map(root.stroke, range(root.glyph.count))]
+    offered = [(stroke, offer.cutting.part) for stroke, offers in found for offer in offers[:1]]
+    assert offered
+    for pair in offered:
+        first, second = (
+            part.outline.with_points(carry(part.outline.points, part.bounds, pair[0].bounds)) for part in pair
+        )
+        assert compare(first, second, 1).distance < 0.015
 
 
 def test_a_pin_chooses_the_donor_and_a_ban_rules_one_out(style):

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hanfill.draft.reshaping import carry, fit, thicken
+from hanfill.draft.donor import Cutting
+from hanfill.draft.reshaping import box_scale, carry, fit, thicken
 from hanfill.draft.spacing import Placement
 from hanfill.outline import EMPTY, Array, Outline
 from hanfill.results import Origin
@@ -14,6 +15,7 @@ from hanfill.skeleton.glyph import Part
 from hanfill.style import Style
 
 _ALTERNATIVES = 3
+_SQUEEZED = 0.8  # a part that is scaled further is lightened, or its counters would close
 _SAME_WEIGHT = 0.05  # a smaller change is not worth giving up the designer's exact outline for
 
 
@@ -50,21 +52,14 @@ def assemble(char: str, parts: list[list[Placement]], origins: tuple[Origin, ...
     skeleton = style.skeleton.outline(char, style.weight)
     intact: list[_Piece] = []
     rough: list[_Piece] = []
-    for number, placements in enumerate(parts):
-        for placement in placements:
-            part, cutting, box = placement.part, placement.cutting, placement.box
-            if not cutting:
-                own = skeleton.select(np.flatnonzero(part.strokes[part.glyph.stroke_of_contour]))
-                rough.append(_Piece(number, fit(own, part.bounds, box, np.full(2, style.thickness)), own.points))
+    for number, group in enumerate(parts):
+        for placement in group:
+            if not (cutting := placement.cutting):
+                rough.append(_Piece(number, *_from_skeleton(skeleton, placement, style)))
                 continue
-            thickness = style.expected_thickness(cutting.part.thickness) * cutting.excess**0.6
-            stems, change = style.stems * thickness / style.thickness, placement.weight - 1
             for ink, layer in ((cutting.intact, rough if placement.by_stroke else intact), (cutting.severed, rough)):
                 if ink:
-                    unmoved = (
-                        thicken(ink, stems * change / 2) if placement.leeway and abs(change) > _SAME_WEIGHT else ink
-                    )
-                    layer.append(_Piece(number, fit(ink, cutting.fitted, box, stems, placement.weight), unmoved.points))
+                    layer.append(_Piece(number, *_from_donor(ink, cutting, placement, style)))
 
     placements, pieces, join = [each for group in parts for each in group], intact + rough, Outline.join
     return Draft(
@@ -81,6 +76,22 @@ def assemble(char: str, parts: list[list[Placement]], origins: tuple[Origin, ...
         as_drawn=np.concatenate([piece.as_drawn for piece in pieces]),
         leeways=np.array([group[0].leeway for group in parts]),
     )
+
+
+def _from_donor(ink: Outline, cutting: Cutting, placement: Placement, style: Style) -> tuple[Outline, Array]:
+    """Some of the cutting's ink in its new place, and its points if it stays in the old one."""
+    stems = style.stems * style.expected_thickness(cutting.part.thickness) * cutting.excess**0.6 / style.thickness
+    weight, squeeze = placement.weight, np.minimum(box_scale(cutting.fitted, placement.box) / _SQUEEZED, 1)
+    reweighed = placement.leeway and abs(weight - 1) > _SAME_WEIGHT
+    unmoved = thicken(ink, stems * (weight - 1) / 2) if reweighed else ink
+    return fit(ink, cutting.fitted, placement.box, stems, weight * squeeze**0.35), unmoved.points
+
+
+def _from_skeleton(skeleton: Outline, placement: Placement, style: Style) -> tuple[Outline, Array]:
+    """The same for a stroke like none of the designer's. It gets the font's contrast, at least."""
+    part, contrast = placement.part, (style.stems / style.stems.mean()).clip(0.5, 1.5)
+    own = skeleton.select(np.flatnonzero(part.strokes[part.glyph.stroke_of_contour]))
+    return fit(own, part.bounds, placement.box, np.full(2, style.thickness), contrast), own.points
 
 
 def _carried(part: Part, box: Array) -> Outline:

@@ -18,10 +18,11 @@ Reluctance = Callable[[str, Part], float]  # added to the cost of a donor's part
 
 _SAME_FORM = {"⺝": "月", "⺼": "月", "𤣩": "王", "⺌": "小"}
 _PER_POSITION = 64
-_STROKE_DONORS = 500
+_STROKE_DONORS, _STROKES_COMPARED = 500, 20
 _TRIED = 6
 _DOUBT_WEIGHT, _ODDNESS_WEIGHT = 0.6, 2.0
 _OTHER_SHAPE = 0.8  # parts further apart than this are different forms, whatever their names
+_OTHER_STROKE, _OTHER_SIZE = 0.7, 0.375  # the same for strokes, in shape and in signature
 
 
 def without(hidden: str) -> Reluctance:
@@ -116,9 +117,14 @@ class Stock:
         """Drawn strokes of the same kind and size, cheapest first."""
         strokes, signatures = self._strokes
         differences = signatures - stroke.glyph.signatures[stroke.strokes]
-        costs = 4 * np.sqrt(np.einsum("ij,ij->i", differences, differences))
-        near = np.flatnonzero(costs < 1.5)
-        return self._offers(((costs[n], *strokes[n]) for n in near[costs[near].argsort(kind="stable")]), reluctance)
+        apart = np.sqrt(np.einsum("ij,ij->i", differences, differences))
+        near = np.flatnonzero(apart < _OTHER_SIZE)
+        candidates = []
+        # The signatures are quick, but they cannot tell 凵 from 冂.
+        for n in near[apart[near].argsort(kind="stable")][:_STROKES_COMPARED]:
+            if (unlike := np.linalg.norm(strokes[n][1].whole_shape - stroke.whole_shape)) < _OTHER_STROKE:
+                candidates.append((4 * apart[n] + 3 * unlike, *strokes[n]))
+        return self._offers(iter(sorted(candidates, key=lambda candidate: candidate[0])), reluctance)
 
     def _offers(self, candidates: Iterator[tuple[float, str, Part]], reluctance: Reluctance) -> list[Offer]:
         offers: list[Offer] = []

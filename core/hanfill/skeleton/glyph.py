@@ -142,6 +142,12 @@ class Part:
         return self.glyph.edge[self.strokes[self.glyph.edge.owner]]
 
     @cached_property
+    def whole_shape(self) -> Array:
+        """As `Edge.shape`, with the stretches that other strokes bury."""
+        edge = self.glyph.whole_edge
+        return edge[self.strokes[edge.owner]].shape
+
+    @cached_property
     def bounds(self) -> Array:
         boxes = self.glyph.boxes[self.strokes]
         return np.array([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
