@@ -18,13 +18,15 @@ from torch import nn
 
 from hanfill.files import write_atomically
 from hanfill.model import FORMAT, Manifest
+from hanfill_training.transfer import TransferNet
 
 
 def export(network: nn.Module, name: str, shape: tuple[int, int, int], fields: dict[str, Any], folder: Path) -> None:
     """`shape` is that of one input. Weights are stored in half precision, and computed with in single."""
     network = copy.deepcopy(network).to("cpu", memory_format=torch.contiguous_format).eval()  # type: ignore[call-overload]
     weights = {key: value.half() if value.ndim > 1 else value for key, value in network.state_dict().items()}
-    files = {f"{name}.onnx": _to_onnx(network, shape), f"{name}.safetensors": save(weights)}
+    running = network.for_onnx().eval() if isinstance(network, TransferNet) else network
+    files = {f"{name}.onnx": _to_onnx(running, shape), f"{name}.safetensors": save(weights)}
     hashes = {file: hashlib.sha256(data).hexdigest() for file, data in files.items()}
     manifest = json.dumps({"format": FORMAT, "sha256": hashes, **fields}, indent=1, ensure_ascii=False) + "\n"
     folder.mkdir(parents=True, exist_ok=True)

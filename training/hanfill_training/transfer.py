@@ -1,5 +1,7 @@
 """The transfer GAN of Chang, Gu and Zhang, "Chinese Typography Transfer": a U-Net and its discriminator."""
 
+import copy
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -20,6 +22,7 @@ class TransferNet(nn.Module):
         super().__init__()
         self.config = config
         widths, pixels = config.widths, config.fold**2
+        self.fold: nn.Module = nn.PixelUnshuffle(config.fold)
         self.encode = nn.ModuleList(map(_conv, (len(config.inputs) * pixels, *widths), widths))
         self.halve = nn.ModuleList(_conv(width, width, 2) for width in widths)
         self.enlarge = nn.ModuleList(_block(nn.ConvTranspose2d(width, width, 4, 2, 1, bias=False)) for width in widths)
@@ -31,13 +34,22 @@ class TransferNet(nn.Module):
                 for parameter in last.parameters():
                     nn.init.zeros_(parameter)
 
+    def for_onnx(self) -> "TransferNet":
+        """The same function with the fold merged into the first convolution, which onnxruntime runs faster."""
+        merged, fold = copy.deepcopy(self), self.config.fold
+        first = nn.Conv2d(len(self.config.inputs), self.config.widths[0], 3 * fold, fold, fold, bias=False)
+        first.weight.data = F.pixel_shuffle(self.get_parameter("encode.0.0.weight").detach(), fold)
+        merged.fold = nn.Identity()
+        merged.set_submodule("encode.0.0", first)
+        return merged
+
     def forward(self, layers: Tensor) -> tuple[Tensor, ...]:
         """From ink coverage, (batch, inputs, size, size), to logits of ink, (batch, 1, size, size).
 
         A network that corrects drafts also says where the ink should move: (batch, 2, rows, columns), rightwards
         and downwards, as shares of the square.
         """
-        x = F.pixel_unshuffle(layers, self.config.fold).contiguous(memory_format=torch.channels_last)
+        x = self.fold(layers).contiguous(memory_format=torch.channels_last)
         skips, merged = [], {}
         for encode, halve in zip(self.encode, self.halve):
             skips.append(encode(x))
