@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from hanfill.checker.components import Label
+from hanfill.checker.habits import Habits
 from hanfill.checker.inputs import FAULTS, SIZE, glyph_image, reference_image
 from hanfill.checker.reading import Reading
 from hanfill.model import Manifest, Network, locate
@@ -17,7 +18,7 @@ from hanfill.skeleton.font import Skeleton, shipped_skeleton
 from hanfill.style import Style, shuffled
 
 _LEAST_THRESHOLD, _GREATEST_THRESHOLD = 0.5, 5.0
-_SAMPLE = 250
+_SAMPLE = 300
 
 
 class Inspector:
@@ -33,12 +34,15 @@ class Inspector:
         ]
         if (self._network.channels, self._network.size, shapes) != (2, SIZE, [(len(self.labels),), (len(FAULTS),)]):
             raise manifest.damaged("its network is not a checker with these labels")
+        self._habits = Habits(drawn, style.skeleton.region, lambda char: self._read_plainly(char, drawn[char]))
 
     def read(self, char: str, outline: Outline) -> Reading | None:
-        """What the network makes of a glyph in font units; None if no skeleton has the character.
+        """What the network makes of a glyph in font units; None if no skeleton has the character."""
+        reading = self._read_plainly(char, outline)
+        return self._habits.excuse(reading) if reading and reading.suspicion > _LEAST_THRESHOLD else reading
 
-        A glyph that does not pass as its font's regional form is tried as the other regions' forms.
-        """
+    def _read_plainly(self, char: str, outline: Outline) -> Reading | None:
+        """A glyph that does not pass as its font's regional form is tried as the other regions' forms."""
         image = glyph_image(outline.transformed(self._style.to_square))
         own = self._style.skeleton
         shipped = [shipped_skeleton(region) for region in dict.fromkeys((own.region, *REGIONS))]
@@ -64,7 +68,7 @@ class Inspector:
         """
         readings = (self.read(char, self._drawn[char]) for char in shuffled(self._drawn)[:_SAMPLE])
         usual, high = np.quantile([reading.suspicion for reading in readings if reading] or [0], [0.4, 0.97])
-        return float(np.clip(min(high + 0.4, max(usual + 4.5, 2.7)), _LEAST_THRESHOLD, _GREATEST_THRESHOLD))
+        return float(np.clip(min(high + 0.4, max(usual + 5, 3)), _LEAST_THRESHOLD, _GREATEST_THRESHOLD))
 
     def findings(self, reading: Reading) -> tuple[Finding, ...]:
         if reading.suspicion < _LEAST_THRESHOLD or reading.suspicion < self.threshold:

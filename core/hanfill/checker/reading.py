@@ -47,6 +47,17 @@ class Reading:
     def of(char: str, skeleton: Skeleton, labels: Mapping[Label, int], logits: Array, maps: Array) -> Reading:
         return Reading(char, skeleton, labels, logits, maps, float(np.logaddexp.reduce(maps, axis=None)))
 
+    @property
+    def heat(self) -> Array:
+        """The log odds of any fault, for each cell of the maps."""
+        return np.logaddexp.reduce(self.maps, axis=0).ravel()
+
+    @property
+    def spots(self) -> Array:
+        """Where each cell lies in the unit square."""
+        steps = (np.arange(self.maps.shape[-1]) + 0.5) / self.maps.shape[-1]
+        return np.stack(np.meshgrid(steps, steps[::-1]), axis=2).reshape(-1, 2)
+
     def unless_cleared_by(self, other: Reading) -> Reading:
         """This reading, but only as suspicious as that of another region's form allows."""
         return replace(self, suspicion=min(self.suspicion, other.suspicion + _OTHER_REGION_COST))
@@ -57,9 +68,7 @@ class Reading:
         if root and code == "wrong-component" and (swap := self._swapped_half(root)):
             message, box = swap
         else:
-            heat = np.logaddexp.reduce(self.maps, axis=0)
-            row, column = np.unravel_index(heat.argmax(), heat.shape)
-            spot = np.array([column + 0.5, len(heat) - row - 0.5]) / len(heat)
+            spot = self.spots[self.heat.argmax()]
             message, box = f"{_TROUBLES[code]} {self._place(root, spot)}", spot + np.array([[-0.15], [0.15]])
         corners = [(x, y) for x in box[:, 0].tolist() for y in box[:, 1].tolist()]
         severity = round(max(self.suspicion, 0) / (max(self.suspicion, 0) + 3), 4)
