@@ -141,7 +141,7 @@ def test_a_glyph_is_flagged_if_the_generator_is_unusually_unsure_of_it(half_draw
         return Redrawn(draft.ink, draft.ink, 0.1 if draft.skeleton.points.tobytes() == wanted else usual)
 
     monkeypatch.setattr(Generator, "redraw", redraw)
-    monkeypatch.setattr(filler._inspector, "findings", lambda _: ())
+    monkeypatch.setattr(filler._inspector, "findings", lambda *_: ())
     assert [finding.code for finding in next(filler.fill("清")).findings] == codes
 
 

@@ -28,6 +28,7 @@ from hanfill.tracing import finish, geometry_faults
 
 MIN_DRAWN = 20
 _ATTEMPTS = 3
+_STRICTNESS = 2.0  # a made glyph is likelier to be wrong than a drawn one that looks as odd
 _MUDDLED = 0.014  # the generator is this unsure of about one draft in twenty
 _WORTH_A_HELPER = 200  # glyphs; each helper has to study the donors again
 _BATCH = 12
@@ -114,7 +115,8 @@ class Filler:
         outline = finish(ink.transformed(to_font), self._units_per_em, _speck_area(draft, self._style))
         findings, suspicion = tuple(geometry_faults(outline, self._units_per_em)), math.inf
         if not findings and (reading := self._inspector.read(char, outline)):
-            findings, suspicion = self._inspector.findings(reading), reading.suspicion + 2 * min(unsure / _MUDDLED, 4)
+            findings = self._inspector.findings(reading, _STRICTNESS)
+            suspicion = reading.suspicion + 2 * min(unsure / _MUDDLED, 4)
         if not findings and unsure > _MUDDLED and unsure > 6 * self._usually_unsure:
             findings = (Finding("muddled", "its parts seem to collide, or not to fit together", 0.3),)
         return suspicion, NewGlyph(char, outline, draft.origins, findings, draft.donors)

@@ -70,7 +70,8 @@ class Inspector:
         usual, high = np.quantile([reading.suspicion for reading in readings if reading] or [0], [0.4, 0.97])
         return float(np.clip(min(high + 0.4, max(usual + 5, 3)), _LEAST_THRESHOLD, _GREATEST_THRESHOLD))
 
-    def findings(self, reading: Reading) -> tuple[Finding, ...]:
-        if reading.suspicion < _LEAST_THRESHOLD or reading.suspicion < self.threshold:
+    def findings(self, reading: Reading, strictness: float = 0) -> tuple[Finding, ...]:
+        """`strictness` lowers the font's threshold, though never under the least."""
+        if reading.suspicion < _LEAST_THRESHOLD or reading.suspicion < self.threshold - strictness:
             return ()
         return (reading.finding(self._style.to_square.inverse()),)

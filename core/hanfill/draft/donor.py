@@ -34,7 +34,8 @@ class Donor:
         self.char, self.ink, self.root = char, ink, root
         self._style = style
         line = Polyline(ink)  # not kept: it is the largest thing that a donor would hold
-        self._edge, self._thickness = line.edge(SPACING), line.thickness
+        self._edge = line.edge(SPACING)
+        self.excess = float(np.clip(line.thickness / style.expected_thickness(root.thickness), 0.7, 1.4))
         self.registration = register(Strokes(style.skeleton.outline(char, style.weight)).edge, self._edge, root)
         self._piece_of_contour = pieces(ink)
         self._piece_of_point = self._piece_of_contour[self._edge.owner]
@@ -98,5 +99,4 @@ class Donor:
             + 1.0 * abs(np.log((max(line.length - bridges.sum(), 0) + 0.1) / (wanted @ self._edge.lengths + 0.1)))
             + (0.12 + 0.03 * len(bridges) + 3.0 * np.maximum(bridges - 1.3 * stem, 0).sum() if len(bridges) else 0)
         )
-        excess = float(np.clip(self._thickness / self._style.expected_thickness(self.root.thickness), 0.7, 1.4))
-        return Cutting(self.char, part, intact, severed, edge, fitted, line.thickness, excess, float(doubt))
+        return Cutting(self.char, part, intact, severed, edge, fitted, line.thickness, self.excess, float(doubt))

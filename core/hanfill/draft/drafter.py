@@ -24,6 +24,7 @@ _GOOD_ENOUGH = 0.7
 _SPLIT_COST, _TOUCHING_SPLIT_COST = 0.2, 0.5
 _BY_STROKE_COST = 1.5
 _MARGIN = 0.008
+_BOX_PATIENCE, _WEIGHT_PATIENCE = 0.25, 1.5  # a poorer donor still says much about weight
 _LEEWAY, _JOINED_LEEWAY = 0.016, 0.005
 
 
@@ -84,8 +85,12 @@ class Drafter:
         if not offers:
             strokes = [part.stroke(number) for number in np.flatnonzero(part.strokes).tolist()]
             return [self._place_stroke(stroke, _usual_box(stroke, root, layout), reluctance) for stroke in strokes]
-        cuttings, trust, usual = [offer.cutting for offer in offers], _trust(offers), _usual_box(part, root, layout)
-        cutting, weight = cuttings[0], weight_change(part, cuttings, _trust(offers, 0.4), self.style)
+        cuttings, trust, usual = (
+            [offer.cutting for offer in offers],
+            _trust(offers, _BOX_PATIENCE),
+            _usual_box(part, root, layout),
+        )
+        cutting, weight = cuttings[0], weight_change(part, cuttings, _trust(offers, _WEIGHT_PATIENCE), self.style)
         is_half = root.halves is None or part in (root, *root.halves[1:])
         if part.joined and (root.interlocked or not is_half):  # it has to meet its neighbour where the skeleton does
             return [Placement(part, cutting, usual, weight, _JOINED_LEEWAY, cuttings[1:])]
@@ -99,11 +104,11 @@ class Drafter:
         if not (offers := self.stock.strokes_like(stroke, reluctance)):
             return Placement(stroke, None, box, by_stroke=True)
         cuttings = [offer.cutting for offer in offers]
-        weight = weight_change(stroke, cuttings, _trust(offers, 0.4), self.style)
+        weight = weight_change(stroke, cuttings, _trust(offers, _WEIGHT_PATIENCE), self.style)
         return Placement(stroke, cuttings[0], box, weight, by_stroke=True)
 
 
-def _trust(offers: list[Offer], patience: float = 0.25) -> Array:
+def _trust(offers: list[Offer], patience: float) -> Array:
     """A share for each offer. One that costs `patience` more than another gets about a third as much."""
     shares = np.exp(-np.array([offer.cost - offers[0].cost for offer in offers]) / patience)
     return shares / shares.sum()

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from hanfill.draft.assembly import Draft
+from hanfill.draft.weight import restore_weight
 from hanfill.outline import Array, Outline
 from hanfill.raster import render
 
@@ -22,6 +23,7 @@ def seat(draft: Draft, wanted: Array) -> Outline:
     ink = draft.ink
     part_of_point = draft.part_of_contour[ink.contour_of]
     members = part_of_point == np.arange(len(draft.leeways))[:, None]
+    wanted = restore_weight(ink, ink.with_points(wanted), members, draft.stems).points
     travel = np.sqrt(members @ (wanted - draft.as_drawn) ** 2 / np.maximum(members.sum(axis=1), 1)[:, None])
     returned = np.where((travel < draft.leeways[:, None])[part_of_point], draft.as_drawn, wanted)
 

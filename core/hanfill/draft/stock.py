@@ -9,6 +9,7 @@ import numpy as np
 
 from hanfill.draft.donor import Cutting, Donor
 from hanfill.draft.reshaping import box_scale
+from hanfill.draft.weight import STEADY_HAND
 from hanfill.outline import Array, Outline
 from hanfill.skeleton.decomposition import descendants
 from hanfill.skeleton.glyph import Part
@@ -77,6 +78,12 @@ class Stock:
         doubts = [cutting.doubt for donor, half in halves if (cutting := donor.cutting(half))]
         return float(np.quantile(doubts or [0], 0.3))
 
+    @cached_property
+    def _enough_offers(self) -> int:
+        """It takes more donors to tell a component's usual weight where each glyph has its own."""
+        excesses = [donor.excess for donor in self.sample(32)]
+        return _TRIED if np.log(excesses or [1]).std() > STEADY_HAND else 3
+
     def _make_shelf(self, name: str) -> _Shelf | None:
         found = []
         for path, chars in self._places.get(name, {}).items():
@@ -129,11 +136,9 @@ class Stock:
     def _offers(self, candidates: Iterator[tuple[float, str, Part]], reluctance: Reluctance) -> list[Offer]:
         offers: list[Offer] = []
         for cost, char, part in candidates:
-            if (
-                cost == np.inf
-                or len(offers) == _TRIED
-                or (len(offers) > 2 and cost - 0.1 > min(o.cost for o in offers))
-            ):
+            if cost == np.inf or len(offers) == _TRIED:
+                break
+            if len(offers) >= self._enough_offers and cost - 0.1 > min(offer.cost for offer in offers):
                 break
             extra = reluctance(char, part)
             if extra < np.inf and (donor := self.donor(char)) and (cutting := donor.cutting(part)):

@@ -3,12 +3,13 @@
 import numpy as np
 
 from hanfill.draft.donor import Cutting
-from hanfill.outline import Array
+from hanfill.draft.reshaping import thicken
+from hanfill.outline import Array, Outline
 from hanfill.skeleton.glyph import Part
 from hanfill.style import Style
 
 _OWN_SHARE = 0.1  # of a donor's peculiar weight that is kept
-_GLYPH_SHARE = 0.25  # of a whole glyph's peculiar weight that is chance, and no habit of the component's
+STEADY_HAND = 0.05  # by how much the glyphs of a printed face vary in weight
 _NOISE = 0.015  # in a font whose stems are all equal, smaller changes would only make them unequal
 
 
@@ -18,10 +19,25 @@ def weight_change(part: Part, cuttings: list[Cutting], trust: Array, style: Styl
     The skeleton says how a part's weight varies with its company, and the donors how heavy this designer makes it.
     """
 
-    def against_skeleton(cutting: Cutting) -> float:
-        return cutting.measured / style.expected_thickness(cutting.part.thickness)
-
-    habits = np.log([against_skeleton(cutting) / cutting.excess**_GLYPH_SHARE for cutting in cuttings])
+    against_skeleton = [cutting.measured / style.expected_thickness(cutting.part.thickness) for cutting in cuttings]
+    # A glyph far from the font's weight was written so by chance, which is no habit of its components.
+    excess = np.log([cutting.excess for cutting in cuttings])
+    habits = np.log(against_skeleton) - 0.25 * excess - 0.5 * _beyond(excess, STEADY_HAND)
     habit = _OWN_SHARE * habits[0] + (1 - _OWN_SHARE) * trust @ habits
     change = habit + np.log(style.expected_thickness(part.thickness) / cuttings[0].measured)
-    return float(np.exp(change - change.clip(-_NOISE, _NOISE)).clip(0.7, 1.4))
+    return float(np.exp(_beyond(change, _NOISE)).clip(0.7, 1.4))
+
+
+def restore_weight(before: Outline, after: Outline, members: Array, stems: Array) -> Outline:
+    """`after` is `before` bent, which stretches curved strokes. `members` has a mask over the points for each part."""
+    lost = _beyond(_mean_widths(before, members) / _mean_widths(after, members) - 1, _NOISE / 2).clip(-0.2, 0.2)
+    return thicken(after, (lost @ members)[:, None] * stems / 2) if lost.any() else after
+
+
+def _mean_widths(ink: Outline, members: Array) -> Array:
+    perimeters = members @ np.hypot(*(ink.points[ink.following] - ink.points).T)
+    return (2 * np.abs(members[:, ink.starts] @ ink.areas) + 1e-9) / (perimeters + 1e-9)
+
+
+def _beyond(values: Array, limit: float) -> Array:
+    return values - values.clip(-limit, limit)
