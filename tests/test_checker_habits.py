@@ -33,5 +33,7 @@ def test_only_a_habit_is_excused(odd, suspicion, column, left_over):
 
 
 def test_a_glyph_is_no_witness_for_itself():
-    habits = Habits([char for char in DRAWN if char not in "海洋"], "SC", lambda c: reading(c, 3 if c in WATERY else -4))
+    habits = Habits(
+        [char for char in DRAWN if char not in "海洋"], "SC", lambda c: reading(c, 3 if c in WATERY else -4)
+    )
     assert habits.excuse(reading("江", 3)).suspicion == pytest.approx(3)

@@ -210,7 +210,7 @@ def generator_that_shifts(folder, shift):
     network = TransferNet(config := TransferConfig(96, widths=(4, 4)))
     network.layout.bias.data.fill_(100 * shift)
     fields = {"inputs": config.inputs, "third_party": False, "config": vars(config)}
-    export(network, "generator", (5, 96, 96), fields, folder)
+    export(network, "generator", (len(config.inputs), 96, 96), fields, folder)
     return folder
 
 

@@ -29,9 +29,10 @@ from hanfill.tracing import finish, geometry_faults
 MIN_DRAWN = 20
 _ATTEMPTS = 3
 _STRICTNESS = 2.0  # a made glyph is likelier to be wrong than a drawn one that looks as odd
+_BEYOND_DOUBT = -0.5  # log odds of a fault
 _MUDDLED = 0.014  # the generator is this unsure of about one draft in twenty
 _WORTH_A_HELPER = 200  # glyphs; each helper has to study the donors again
-_BATCH = 12
+_BATCH = 24
 _REUSE_COST = 0.3  # what a donor costs more for each earlier version that used it
 
 
@@ -82,18 +83,18 @@ class Filler:
         return self._best_of(char, drafts)
 
     def _best_of(self, char: str, drafts: Iterator[Draft]) -> NewGlyph | Skipped:
-        """The next version that passes its checks, or else the least suspicious of a few."""
-        flagged = []
+        """The least suspicious of the next few versions. One is enough if it passes its checks with ease."""
+        versions = []
         reason = "the skeleton font lacks it"
         for draft in islice(drafts, _ATTEMPTS):
             if self._options.donors_only and not all(origin.donor for origin in draft.origins):
                 reason = "no drawn glyph has one of its parts"
                 continue
             suspicion, glyph = self._finish(char, draft)
-            if not glyph.findings:
-                return glyph
-            flagged.append((suspicion, glyph))
-        return min(flagged, key=lambda version: version[0])[1] if flagged else Skipped(char, reason)
+            versions.append((bool(glyph.findings), suspicion, glyph))
+            if not glyph.findings and (suspicion < _BEYOND_DOUBT or len(versions) > 1):
+                break
+        return min(versions, key=lambda version: version[:2])[2] if versions else Skipped(char, reason)
 
     def _drafts(self, char: str) -> Iterator[Draft]:
         """Version after version, each shy of the donors used before."""

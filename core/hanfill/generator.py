@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from scipy.special import expit
 
 from hanfill.blobs import Blobs
 from hanfill.draft.assembly import Draft
@@ -27,11 +26,12 @@ _SURE = 0.004  # a trace of a greyer image is ragged
 
 def layers(draft: Draft, names: Sequence[str], size: int) -> Array:
     """A generator's input: uint8, shape (layers, size, size)."""
-
-    def blend(outlines: Sequence[Outline]) -> Array:
-        return np.sum([render(outline, size) // len(outlines) for outline in outlines], axis=0, dtype=np.uint8)
-
-    return np.stack([blend(draft.alternatives if name == "alternatives" else [getattr(draft, name)]) for name in names])
+    images = np.zeros((len(names), size, size), np.uint8)
+    for image, name in zip(images, names):
+        outlines = draft.alternatives if name == "alternatives" else [getattr(draft, name)]
+        for outline in outlines:
+            image += render(outline, size) // len(outlines)
+    return images
 
 
 class Redrawn(NamedTuple):
@@ -51,7 +51,7 @@ class Generator:
 
     def redraw(self, draft: Draft) -> Redrawn:
         logits, *flow = self._network(layers(draft, self._inputs, self._network.size))
-        coverage = np.rint(255 * expit(logits[0])).astype(np.uint8)
+        coverage = np.rint(127.5 + 127.5 * np.tanh(logits[0] / 2)).astype(np.uint8)  # a quick sigmoid
         if not flow:  # it draws from the skeleton alone
             return Redrawn(trace(coverage), EMPTY, 0.0)
         kept, traced, unsure = np.arange(len(draft.ink.ends)), EMPTY, grey_share(coverage)
@@ -72,9 +72,11 @@ def keep_agreed(ink: Outline, coverage: Array) -> tuple[Array, Array]:
     """The numbers of the contours whose pieces `coverage` leaves as they are, and the rest of `coverage`."""
     size = len(coverage)
     placed = render(ink, size)
-    blobs = Blobs(np.maximum(placed, coverage))
     window = round(_WINDOW * size) | 1
     changed = cv2.blur(cv2.absdiff(placed, coverage), (window, window)) > 255 * _DISAGREEMENT
+    if not changed.any():
+        return np.arange(len(ink.ends)), np.zeros_like(coverage)
+    blobs = Blobs(np.maximum(placed, coverage))
     blob_of_contour = blobs.of_contours(ink)
     has_curves = np.bincount(blob_of_contour, minlength=blobs.count) > 0
     redrawn = ~has_curves | (np.bincount(blobs.labels[changed], minlength=blobs.count) > 0)

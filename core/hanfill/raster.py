@@ -6,10 +6,10 @@ import freetype
 import numpy as np
 from fontTools.misc.transform import Transform
 
-from hanfill.outline import Array, Outline, apply
+from hanfill.outline import Array, Outline
 
 _LONG = np.dtype(ctypes.c_long)
-_ON_CURVE, _CUBIC_HANDLE = 1, 2
+_CUBIC_HANDLE = 2  # the tag of a point on the curve is one less
 _LIBRARY = freetype.get_handle()
 
 
@@ -24,8 +24,8 @@ def render(outline: Outline, size: int) -> Array:
     if not outline:
         return image
     # FreeType counts in 64ths of a pixel, and refuses coordinates far outside the image.
-    points = np.rint(apply(Transform().scale(64 * size), outline.points.clip(-8, 8))).astype(_LONG, order="C")
-    tags = np.where(outline.on_curve, _ON_CURVE, _CUBIC_HANDLE).astype(np.uint8)
+    points = np.rint(64 * size * outline.points.clip(-8, 8)).astype(_LONG, order="C")
+    tags = _CUBIC_HANDLE - outline.on_curve.view(np.uint8)
     last_points = (outline.ends - 1).astype(np.int16)
     source = freetype.FT_Outline(
         len(last_points),

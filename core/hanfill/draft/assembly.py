@@ -62,13 +62,14 @@ def assemble(char: str, parts: list[list[Placement]], origins: tuple[Origin, ...
                     layer.append(_Piece(number, *_from_donor(ink, cutting, placement, style)))
 
     placements, pieces, join = [each for group in parts for each in group], intact + rough, Outline.join
+    ranks = min(max(len(each.alternatives) for each in placements), _ALTERNATIVES)
     return Draft(
         intact=join(piece.ink for piece in intact),
         rough=join(piece.ink for piece in rough),
         skeleton=skeleton,
         guide=join(_carried(each.part, each.box) for each in placements),
         analogue=join(_carried(each.cutting.part, each.box) for each in placements if each.cutting),
-        alternatives=tuple(join(_alternative(each, rank) for each in placements) for rank in range(_ALTERNATIVES)),
+        alternatives=tuple(join(_alternative(each, rank) for each in placements) for rank in range(ranks)),
         origins=origins,
         donors=frozenset(each.cutting.donor for each in placements if each.cutting),
         stems=style.stems,
@@ -104,5 +105,4 @@ def _alternative(placement: Placement, rank: int) -> Outline:
         return EMPTY
     chosen, other = placement.cutting, placement.alternatives[rank % len(placement.alternatives)]
     box = carry(chosen.edge.bounds, chosen.fitted, placement.box)
-    ink = Outline.join([other.intact, other.severed])
-    return ink.with_points(carry(ink.points, other.edge.bounds, box))
+    return other.ink.with_points(carry(other.ink.points, other.edge.bounds, box))

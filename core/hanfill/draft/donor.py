@@ -27,6 +27,10 @@ class Cutting:
     excess: float  # how much heavier its glyph is than the font's others of that density
     doubt: float  # zero for a sure, clean cut
 
+    @property
+    def ink(self) -> Outline:
+        return Outline.join([self.intact, self.severed])
+
 
 class Donor:
     def __init__(self, char: str, ink: Outline, root: Part, style: Style) -> None:

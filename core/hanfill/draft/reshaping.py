@@ -7,20 +7,19 @@ from scipy.spatial.distance import cdist
 from hanfill.outline import Array, Outline
 
 _THIN = 0.12  # a box narrower than this is one stroke wide, and says nothing about scale
+_SIDES, _CENTRE = np.array([-1.0, 1.0]), np.array([0.5, 0.5])  # from the two corners of a box
 _HARMLESS = 0.001  # thinning by less than this needs no care
 _DEEPEST_CUT = 0.25  # of the ink's depth, from each side
 
 
 def box_scale(source: Array, target: Array) -> Array:
     """The scale in x and y between boxes of shape (..., 2, 2)."""
-    return np.maximum(target[..., 1, :] - target[..., 0, :], _THIN) / np.maximum(
-        source[..., 1, :] - source[..., 0, :], _THIN
-    )
+    return np.maximum(_SIDES @ target, _THIN) / np.maximum(_SIDES @ source, _THIN)
 
 
 def carry(points: Array, source: Array, target: Array) -> Array:
     """Where `points` go when the box `source` becomes the box `target`."""
-    return (points - (source[0] + source[1]) / 2) * box_scale(source, target) + (target[0] + target[1]) / 2
+    return (points - _CENTRE @ source) * box_scale(source, target) + _CENTRE @ target
 
 
 def fit(outline: Outline, source: Array, target: Array, stems: Array, weight: Array | float = 1.0) -> Outline:
@@ -43,7 +42,7 @@ def thicken(outline: Outline, by: Array) -> Outline:
     stuck = np.flatnonzero(lengths < 1e-7)
     ahead[stuck], behind[outline.following[stuck]] = ahead[outline.following[stuck]], behind[stuck]
     # Each point goes where its two shifted legs meet. The damping keeps a sharp tip from shooting off.
-    pull = sum(normals * (normals**2 * by).sum(axis=1, keepdims=True) for normals in (ahead, behind))
+    pull = ahead * (ahead**2 * by).sum(axis=1)[:, None] + behind * (behind**2 * by).sum(axis=1)[:, None]
     xx, yy = (ahead**2 + behind**2).T + 0.003 + 0.04 * np.maximum(-(ahead * behind).sum(axis=1), 0)
     xy = ahead.prod(axis=1) + behind.prod(axis=1)
     shift = np.column_stack([yy * pull[:, 0] - xy * pull[:, 1], xx * pull[:, 1] - xy * pull[:, 0]])

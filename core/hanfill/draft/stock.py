@@ -126,9 +126,11 @@ class Stock:
         differences = signatures - stroke.glyph.signatures[stroke.strokes]
         apart = np.sqrt(np.einsum("ij,ij->i", differences, differences))
         near = np.flatnonzero(apart < _OTHER_SIZE)
+        if len(near) > _STROKES_COMPARED:
+            near = np.sort(near[apart[near].argpartition(_STROKES_COMPARED)[:_STROKES_COMPARED]])
         candidates = []
         # The signatures are quick, but they cannot tell 凵 from 冂.
-        for n in near[apart[near].argsort(kind="stable")][:_STROKES_COMPARED]:
+        for n in near:
             if (unlike := np.linalg.norm(strokes[n][1].whole_shape - stroke.whole_shape)) < _OTHER_STROKE:
                 candidates.append((4 * apart[n] + 3 * unlike, *strokes[n]))
         return self._offers(iter(sorted(candidates, key=lambda candidate: candidate[0])), reluctance)

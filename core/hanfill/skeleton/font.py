@@ -72,6 +72,7 @@ class Skeleton:
         self._sources = [_ShippedSource(region) if path == BUILT_IN else _OwnSource(path) for path in sources]
         self._cut_afresh = cut_afresh
         self.glyph = lru_cache(128)(self._glyph)
+        self.outline = lru_cache(16)(self._outline)
         self._template = cache(self._make_template)
 
     def _source(self, char: str) -> _ShippedSource | _OwnSource:
@@ -83,7 +84,7 @@ class Skeleton:
         """Zero if the skeleton lacks the character. Regions that share a form share its number."""
         return self._source(char).face.glyph_id(char)
 
-    def outline(self, char: str, weight: int = CUTTING_WEIGHT) -> Outline:
+    def _outline(self, char: str, weight: int = CUTTING_WEIGHT) -> Outline:
         """Empty if the skeleton lacks the character. Contours come in the same order at every weight."""
         outline = self._source(char).outline(char, weight)
         return outline.reversed() if outline and outline.areas.sum() < 0 else outline
