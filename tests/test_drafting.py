@@ -1,5 +1,7 @@
 """Drafting from the designer's parts, steering it, and the engine's retries."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from fontTools.misc.transform import Transform
@@ -129,6 +131,16 @@ def test_a_glyph_that_fails_its_check_is_tried_with_other_donors(monkeypatch, fa
     retried = next(filler.fill("沐"))
     assert bool(retried.findings) == flagged
     assert flagged or retried.donors != first.donors
+
+
+def test_a_glyph_that_only_just_passes_gives_way_to_a_sounder_version(monkeypatch):
+    filler = Filler(samples.outlines(), 1000, Options(draft_only=True))
+    first, read = next(filler.fill("沐")), Inspector.read
+    for suspicions, is_kept in (([0.2, -3.0], False), ([0.2, 0.3], True)):
+        turns = iter(suspicions)
+        monkeypatch.setattr(Inspector, "read", lambda *args, turns=turns: replace(read(*args), suspicion=next(turns)))
+        made = next(filler.fill("沐"))
+        assert (made.donors == first.donors, made.findings) == (is_kept, ())
 
 
 @pytest.mark.parametrize(("usual", "codes"), [(0.0, ["muddled"]), (0.05, [])])

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import sample_fonts as samples
 from hanfill.draft.assembly import Draft
-from hanfill.draft.reshaping import fit
+from hanfill.draft.reshaping import fit, thicken
 from hanfill.draft.seating import seat
 from hanfill.draft.severing import Severing
 from hanfill.edge import Polyline, pieces
@@ -119,6 +119,15 @@ def test_settling_moves_each_piece_as_the_flow_says():
     assert settle(two, flow, STEMS).points - two.points == pytest.approx(
         np.repeat([[0, 0], [0.02, -0.02]], 4, axis=0), abs=1e-4
     )
+
+
+@pytest.mark.parametrize("by", [0.004, 0.008, 0.012])
+def test_thinning_never_turns_a_fine_tip_inside_out(by):
+    heights, widths = np.linspace(0.2, 0.8, 13), np.linspace(0.04, 0.002, 13)
+    points = np.vstack([np.column_stack([0.5 + widths, heights]), np.column_stack([0.5 - widths, heights])[::-1]])
+    thinned = thicken(Outline(points, np.ones(26, bool), np.array([26])), np.full(2, -by))
+    assert (thinned.points[:13, 0] > 0.5).all()
+    assert thinned.points[1, 0] == pytest.approx(points[1, 0] - by, abs=5e-4)
 
 
 def two_stems(drawn_at, leeway=0.016):

@@ -10,6 +10,8 @@ from hanfill.parallel import ordered_map
 from hanfill.results import Verdict
 from hanfill.style import fit_style
 
+_SAMPLE = 1200  # with a quarter of this, chance could add half to the share of a font that is flagged
+
 
 class Checker:
     """Checks glyphs by the standard of `drawn`, which sets the region, the frame and the threshold."""
@@ -18,7 +20,7 @@ class Checker:
         if not drawn:
             raise InputError("the font has no drawn Han glyphs")
         style = fit_style(drawn, options)
-        self._inspector, self._jobs = Inspector(drawn, style, options.model), options.jobs
+        self._inspector, self._jobs = Inspector(drawn, style, options.model, _SAMPLE), options.jobs
         self.region = style.skeleton.region
 
     def check(self, glyphs: Iterable[tuple[str, Outline]]) -> Iterator[Verdict]:

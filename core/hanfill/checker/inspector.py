@@ -18,12 +18,12 @@ from hanfill.skeleton.font import Skeleton, shipped_skeleton
 from hanfill.style import Style, shuffled
 
 _LEAST_THRESHOLD, _GREATEST_THRESHOLD = 0.5, 5.0
-_SAMPLE = 300
 
 
 class Inspector:
-    def __init__(self, drawn: Mapping[str, Outline], style: Style, model: Path | None) -> None:
-        self._drawn, self._style = drawn, style
+    def __init__(self, drawn: Mapping[str, Outline], style: Style, model: Path | None, sample: int = 300) -> None:
+        """The threshold is set on `sample` of the drawn glyphs."""
+        self._drawn, self._style, self._sample = drawn, style, sample
         manifest = Manifest.read("checker", locate("checker", model))
         self._network = Network(manifest)
         names = [str(label).partition(" ") for label in manifest.get("labels", list)]
@@ -66,7 +66,7 @@ class Inspector:
 
         It lies just above nearly all of them. Only the sounder half can lift it far, so errors do not excuse errors.
         """
-        readings = (self.read(char, self._drawn[char]) for char in shuffled(self._drawn)[:_SAMPLE])
+        readings = (self.read(char, self._drawn[char]) for char in shuffled(self._drawn)[: self._sample])
         usual, high = np.quantile([reading.suspicion for reading in readings if reading] or [0], [0.4, 0.97])
         return float(np.clip(min(high + 0.4, max(usual + 5, 3)), _LEAST_THRESHOLD, _GREATEST_THRESHOLD))
 

@@ -85,18 +85,14 @@ class Drafter:
         if not offers:
             strokes = [part.stroke(number) for number in np.flatnonzero(part.strokes).tolist()]
             return [self._place_stroke(stroke, _usual_box(stroke, root, layout), reluctance) for stroke in strokes]
-        cuttings, trust, usual = (
-            [offer.cutting for offer in offers],
-            _trust(offers, _BOX_PATIENCE),
-            _usual_box(part, root, layout),
-        )
+        cuttings, usual = [offer.cutting for offer in offers], _usual_box(part, root, layout)
         cutting, weight = cuttings[0], weight_change(part, cuttings, _trust(offers, _WEIGHT_PATIENCE), self.style)
         is_half = root.halves is None or part in (root, *root.halves[1:])
         if part.joined and (root.interlocked or not is_half):  # it has to meet its neighbour where the skeleton does
             return [Placement(part, cutting, usual, weight, _JOINED_LEEWAY, cuttings[1:])]
         # Each donor shows where the designer puts this component; together they are steadier than one.
         inks = np.array([carry(other.edge.bounds, other.part.bounds, part.bounds) for other in cuttings])
-        box = carry(cutting.fitted, cutting.edge.bounds, np.tensordot(trust, inks, 1))
+        box = carry(cutting.fitted, cutting.edge.bounds, np.tensordot(_trust(offers, _BOX_PATIENCE), inks, 1))
         box += (0.35 if is_half else 0.45) * (usual - box)
         return [Placement(part, cutting, box, weight, _LEEWAY, cuttings[1:])]
 

@@ -9,6 +9,7 @@ from hanfill.outline import Array, Outline
 _THIN = 0.12  # a box narrower than this is one stroke wide, and says nothing about scale
 _SIDES, _CENTRE = np.array([-1.0, 1.0]), np.array([0.5, 0.5])  # from the two corners of a box
 _HARMLESS = 0.001  # thinning by less than this needs no care
+_MOST_KNOTS = 600  # that each point is compared with; a dry brush has thousands
 _DEEPEST_CUT = 0.25  # of the ink's depth, from each side
 
 
@@ -63,7 +64,8 @@ def _sparing(outline: Outline, normals: Array, shift: Array) -> Array:
     """The share of its shift that each point may make. A fine tip would otherwise be thinned to a whisker."""
     normals = (normals / (np.hypot(*normals.T)[:, None] + 1e-12)).astype(np.float32)
     inwards = -(normals * shift).sum(axis=1)
-    points, knots = outline.points.astype(np.float32), outline.on_curve
+    points, knots = outline.points.astype(np.float32), np.flatnonzero(outline.on_curve)
+    knots = knots[:: len(knots) // _MOST_KNOTS + 1]
     depths = (normals * points).sum(axis=1, keepdims=True) - normals @ points[knots].T
     opposite = (normals @ normals[knots].T < -0.5) & (depths > 0)
     nearest = np.sqrt(np.where(opposite, cdist(points, points[knots], "sqeuclidean"), np.inf).min(axis=1))
