@@ -9,7 +9,7 @@ from fontTools.misc.transform import Transform
 from hanfill.outline import Array, Outline
 
 _LONG = np.dtype(ctypes.c_long)
-_CUBIC_HANDLE = 2  # the tag of a point on the curve is one less
+_ON_CURVE, _CUBIC_HANDLE = 1, 2
 _LIBRARY = freetype.get_handle()
 
 
@@ -25,7 +25,7 @@ def render(outline: Outline, size: int) -> Array:
         return image
     # FreeType counts in 64ths of a pixel, and refuses coordinates far outside the image.
     points = np.rint(64 * size * outline.points.clip(-8, 8)).astype(_LONG, order="C")
-    tags = _CUBIC_HANDLE - outline.on_curve.view(np.uint8)
+    tags = np.where(outline.on_curve, _ON_CURVE, _CUBIC_HANDLE).astype(np.uint8)
     last_points = (outline.ends - 1).astype(np.int16)
     source = freetype.FT_Outline(
         len(last_points),
