@@ -48,7 +48,7 @@ sys.addaudithook(refuse)
 
 def baseline(folder: Path) -> float:
     """Glyphs a second of the paper's Table I generator: 64 px, float32, batches of 16, all cores. The best of five."""
-    export(TransferNet(PAPER), "baseline", (1, 64, 64), {}, folder)
+    export(TransferNet(PAPER), "baseline", (1, 64, 64), {}, folder, TransferNet.for_onnx)
     session = onnxruntime.InferenceSession(folder / "baseline.onnx")
     batch = {"images": np.random.default_rng(0).random((16, 1, 64, 64), np.float32)}
     return max(4 * 16 / seconds_of(lambda: [session.run(None, batch) for _ in range(4)]) for _ in range(5))

@@ -29,7 +29,7 @@ SQUARE = polygons([(100, 0), (700, 0), (700, 600), (100, 600)])
 
 
 def unpacked(outline, units_per_em=1000):
-    glyph = Glyph(truetype_glyph(outline, units_per_em))
+    glyph = Glyph(truetype_glyph(outline, units_per_em)[0])
     glyph.expand(None)
     return glyph
 

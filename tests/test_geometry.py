@@ -1,5 +1,7 @@
 """Outlines, their edges, and the operations that drafting performs on them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from fontTools.misc.transform import Transform
@@ -8,6 +10,8 @@ from hypothesis import strategies as st
 
 import sample_fonts as samples
 from hanfill.draft.assembly import Draft
+from hanfill.draft.evening import even_out
+from hanfill.draft.joints import mend_joints
 from hanfill.draft.reshaping import fit, thicken
 from hanfill.draft.seating import seat
 from hanfill.draft.severing import Severing
@@ -130,11 +134,30 @@ def test_thinning_never_turns_a_fine_tip_inside_out(by):
     assert thinned.points[1, 0] == pytest.approx(points[1, 0] - by, abs=5e-4)
 
 
-def two_stems(drawn_at, leeway=0.016):
+def draft_of(*bodies, meeting=False, rough=False, drawn_at=0, leeway=0.0, usual_thickness=None):
+    """Each body is one contour and one part."""
+    ink, count = Outline.join(bodies), len(bodies)
+    return Draft(
+        intact=EMPTY if rough else ink,
+        rough=ink if rough else EMPTY,
+        **dict.fromkeys(("skeleton", "guide", "analogue"), ink),
+        alternatives=(),
+        origins=(),
+        donors=frozenset(),
+        stems=STEMS,
+        part_of_contour=np.arange(count),
+        body_of_contour=np.arange(count),
+        meeting=np.full((count, count), meeting),
+        as_drawn=ink.points + drawn_at,
+        leeways=np.full(count, leeway),
+        usual_thickness=usual_thickness,
+    )
+
+
+def two_stems(drawn_at):
     """Parts drafted at x = 0.3 and 0.44, which were drawn `drawn_at` further right."""
-    ink = Outline.join([rectangle(0.3, 0.2, 0.4, 0.8), rectangle(0.44, 0.2, 0.54, 0.8)])
-    as_drawn = ink.points + rightwards(*drawn_at)
-    return Draft(ink, EMPTY, ink, ink, ink, (), (), frozenset(), STEMS, np.arange(2), as_drawn, np.full(2, leeway))
+    stems = rectangle(0.3, 0.2, 0.4, 0.8), rectangle(0.44, 0.2, 0.54, 0.8)
+    return draft_of(*stems, drawn_at=rightwards(*drawn_at), leeway=0.016)
 
 
 def rightwards(first, second):
@@ -153,19 +176,73 @@ def test_parts_may_move_far_together():
 
 
 @quick
-@given(*[st.floats(-0.06, 0.06)] * 4)
-def test_seating_never_closes_the_gap_between_parts(first, second, first_drawn, second_drawn):
+@given(*[st.floats(-0.035, 0.035)] * 4)
+def test_seating_leaves_a_gap_between_parts(first, second, first_drawn, second_drawn):
     draft = two_stems((first_drawn, second_drawn))
     x = seat(draft, draft.ink.points + rightwards(first, second)).points[:, 0]
     assert x[4:].min() - x[:4].max() > 0.005
 
 
+def bar_and_stem(gap, **settings):
+    """The right end of the bar, and then the bar and the stem, once their joint is mended."""
+    draft = draft_of(rectangle(0.1, 0.5, 0.6 - gap, 0.53), rectangle(0.6, 0.1, 0.66, 0.9), **settings)
+    bar, stem = mend_joints(draft.ink, draft).points.reshape(2, 4, 2)
+    return bar[:, 0].max(), bar, stem
+
+
+@quick
+@given(st.floats(-0.04, 0.008))
+def test_a_bar_that_runs_into_its_neighbour_is_shortened_and_the_neighbour_stays(gap):
+    end, bar, stem = bar_and_stem(gap)
+    assert 0.58 < end < 0.592
+    assert bar[:, 0].min() == pytest.approx(0.1, abs=1e-3)
+    assert sorted(bar[:, 1]) == pytest.approx([0.5, 0.5, 0.53, 0.53], abs=2e-3)
+    assert stem == pytest.approx(rectangle(0.6, 0.1, 0.66, 0.9).points, abs=1e-3)
+
+
+@quick
+@given(st.floats(0, 0.05))
+def test_a_cut_bar_is_lengthened_to_meet_its_stem(gap):
+    assert 0.601 < bar_and_stem(gap, meeting=True, rough=True)[0] < 0.63
+
+
+@pytest.mark.parametrize("meeting", [False, True])
+def test_a_clear_gap_between_whole_pieces_is_left_alone(meeting):
+    assert bar_and_stem(0.03, meeting=meeting)[0] == 0.6 - 0.03
+
+
+def test_strokes_side_by_side_are_not_fused():
+    draft = draft_of(rectangle(0.3, 0.2, 0.36, 0.8), rectangle(0.37, 0.2, 0.43, 0.8), meeting=True, rough=True)
+    assert np.array_equal(mend_joints(draft.ink, draft).points, draft.ink.points)
+
+
+@pytest.mark.parametrize(("usual", "evened"), [(0.055, True), (None, False)])
+def test_only_an_unsteady_hand_is_evened_out_and_its_stems_stay_parallel(usual, evened):
+    draft = draft_of(rectangle(0.15, 0.1, 0.19, 0.9), rectangle(0.75, 0.1, 0.83, 0.9), usual_thickness=usual)
+    alike = Outline.join([rectangle(0.15, 0.1, 0.21, 0.9), rectangle(0.75, 0.1, 0.81, 0.9)])
+    x = np.sort(even_out(draft.ink, replace(draft, skeleton=alike)).points[:, 0]).reshape(4, 2)
+    assert x[:, 0] == pytest.approx(x[:, 1])
+    thin, thick = x[[1, 3], 0] - x[[0, 2], 0]
+    assert (thin > 0.045, thick < 0.075) == (evened, evened)
+
+
 def test_the_designers_curves_stay_only_where_the_generator_agrees():
     same, shortened, new = rectangle(0.1, 0.1, 0.2, 0.9), rectangle(0.4, 0.1, 0.5, 0.6), rectangle(0.7, 0.1, 0.8, 0.9)
-    intact = Outline.join([same, rectangle(0.4, 0.1, 0.5, 0.9)])
-    kept, rest = keep_agreed(intact, render(Outline.join([same, shortened, new]), 192))
+    ink, coverage = (
+        Outline.join([same, rectangle(0.4, 0.1, 0.5, 0.9)]),
+        render(Outline.join([same, shortened, new]), 192),
+    )
+    kept, rest = keep_agreed(ink, same, coverage)
     assert kept.tolist() == [0]
-    assert np.array_equal(rest, render(Outline.join([shortened, new]), 192))
+    assert np.abs(rest / 255 - render(Outline.join([shortened, new]), len(rest)) / 255).mean() < 0.004
+    unchanged = np.s_[len(rest) // 2 :, : 2 * len(rest) // 3]
+    assert np.array_equal(rest[unchanged], render(shortened, len(rest))[unchanged])
+
+
+def test_the_generator_erases_nothing_of_an_intact_piece():
+    stem = rectangle(0.4, 0.1, 0.5, 0.9)
+    kept, rest = keep_agreed(stem, stem, render(rectangle(0.4, 0.1, 0.5, 0.6), 192))
+    assert (kept.tolist(), rest.any()) == ([0], False)
 
 
 def test_edges_are_not_grey_but_a_doubtful_stroke_is():

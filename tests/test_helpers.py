@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from hanfill import filler, wire
+from hanfill.draft import donor
 from hanfill.fonts import open_font
 from hanfill.helper import Helper
 from hanfill.options import Options
@@ -40,8 +41,8 @@ def helpers(monkeypatch):
     started = []
 
     class Watched(Helper):
-        def __init__(self, font):
-            super().__init__(font)
+        def __init__(self, studies):
+            super().__init__(studies)
             self.answers = []
             started.append(self)
 
@@ -57,6 +58,14 @@ def helpers(monkeypatch):
 def test_helpers_make_the_same_glyphs_to_the_last_bit(font, alone, helpers):
     assert [plain(result) for result in filler.Filler(*font, Options(jobs=3)).fill(CHARS)] == alone
     assert [all(helper.answers) and bool(helper.answers) for helper in helpers] == [True, True]
+
+
+def test_a_donor_that_a_helper_has_studied_is_not_studied_again(font, alone, helpers, monkeypatch):
+    shared = filler.Filler(*font, Options(jobs=2))
+    list(shared.fill(CHARS))
+    monkeypatch.setattr(donor, "register", lambda *_: pytest.fail("a donor was studied twice"))
+    monkeypatch.setattr(filler, "_WORTH_A_HELPER", 100)
+    assert [plain(result) for result in shared.fill(CHARS)] == alone
 
 
 def test_a_fill_outlives_its_helper(font, alone, helpers, monkeypatch):

@@ -56,7 +56,7 @@ def unsettled(network):
 def test_onnx_and_torch_agree_on_a_generator(tmp_path, config):
     torch.manual_seed(0)
     network = unsettled(TransferNet(config))
-    export(network, "generator", (len(config.inputs), 64, 64), {}, tmp_path)
+    export(network, "generator", (len(config.inputs), 64, 64), {}, tmp_path, TransferNet.for_onnx)
     assert_agree(network, "generator", tmp_path)
 
 
@@ -73,9 +73,10 @@ def test_the_shipped_files_agree():
 
 
 def test_models_of_the_first_release_load(tmp_path):
-    """Its generator saw no alternatives, and its checker's manifest gave no number of features."""
-    config = TransferConfig(64, ("skeleton", "guide", "analogue", "intact", "rough"), (4, 4))
+    """Its generator saw no alternatives and was not lean, and its checker's manifest gave no number of features."""
+    config = TransferConfig(64, ("skeleton", "guide", "analogue", "intact", "rough"), (4, 4), lean=False)
     fields = {"inputs": config.inputs, "third_party": True, "config": asdict(config)}
+    del fields["config"]["lean"]
     export(TransferNet(config), "generator", (5, 64, 64), fields, tmp_path)
     export(CheckerNet(1, 2), "checker", (2, SIZE, SIZE), {"width": 2, "labels": ["口 left"]}, tmp_path)
     assert load_generator(tmp_path).config == config

@@ -1,6 +1,7 @@
 """The `hanfill` command's options. The work is in `commands`, which loads only when needed."""
 
 import argparse
+import gc
 import io
 import logging
 import os
@@ -26,6 +27,7 @@ def main(args: Sequence[str] | None = None) -> int:
     parsed = _parser().parse_args(args)
     for library in "fontTools", "glyphsLib", "ufoLib2":
         logging.getLogger(library).setLevel(logging.WARNING if parsed.verbose else logging.CRITICAL)
+    gc.set_threshold(20_000)  # a font and its donors are very many small objects, and none of them is garbage
     try:
         from hanfill import commands
 

@@ -38,18 +38,19 @@ class Edge:
         """Where edges of each direction lie within the box, as a unit vector. Size and position do not count."""
         low, high = self.bounds
         size = np.maximum(high - low, 0.15)  # a single bar is not blown up into a square
-        relative = (self.points - (low + high) / 2) / size + 0.5
-        near = np.exp(-60 * (relative[:, :, None] - _GRID) ** 2)  # (n, xy, grid)
-        stretched = self.normals * size
-        facing = (stretched @ _DIRECTIONS) ** 2 / (stretched**2).sum(axis=1, keepdims=True)
-        weights = facing**3 * self.lengths[:, None]
-        histogram = (near[:, 0].T @ (near[:, 1, :, None] * weights[:, None]).reshape(len(self), -1)).ravel()
+        relative = np.ascontiguousarray(((self.points - (low + high) / 2) / size + 0.5).T)
+        near_x, near_y = np.exp(-60 * (relative[:, None] - _GRID[:, None]) ** 2)  # (grid, n)
+        along = ((_DIRECTIONS.T * size) @ self.normals.T) ** 2
+        facing = along / (along[0] + along[2])
+        weights = facing * facing * facing * self.lengths
+        histogram = (near_x @ (near_y[:, None] * weights).reshape(-1, len(self)).T).ravel()
         return np.sqrt(histogram / histogram.sum())
 
 
 def bounds(points: Array) -> Array:
     """The lowest and the highest coordinates, shape (2, 2)."""
-    return np.array([points.min(axis=0), points.max(axis=0)])
+    rows = np.ascontiguousarray(points.T)  # numpy reduces a narrow array's columns far more slowly
+    return np.array([rows.min(axis=1), rows.max(axis=1)])
 
 
 class Polyline:

@@ -31,7 +31,7 @@ _ATTEMPTS = 3
 _STRICTNESS = 2.0  # a made glyph is likelier to be wrong than a drawn one that looks as odd
 _BEYOND_DOUBT = -0.5  # log odds of a fault
 _MUDDLED = 0.014  # the generator is this unsure of about one draft in twenty
-_WORTH_A_HELPER = 200  # glyphs; each helper has to study the donors again
+_WORTH_A_HELPER = 200  # glyphs; a helper takes a second or two to start
 _BATCH = 24
 _REUSE_COST = 0.3  # what a donor costs more for each earlier version that used it
 
@@ -47,6 +47,7 @@ class Filler:
         self._style = fit_style(drawn, options)
         self._drafter = Drafter(drawn, self._style, options)
         self._inspector = Inspector(drawn, self._style, options.model)
+        self.studies = self._drafter.stock.studies
         self.region = self._style.skeleton.region
         borrows = BUILT_IN in (options.sources or [BUILT_IN]) or (self._generator and self._generator.third_party)
         self.licence_notice = licence.NOTICE if borrows else licence.OWN_SOURCE_NOTICE
@@ -59,7 +60,6 @@ class Filler:
         return ordered_map(lambda char: self._make(char, variant), chars, jobs)
 
     def _fill_with(self, helpers: int, chars: list[str], variant: int) -> Iterator[NewGlyph | Skipped]:
-        font = wire.font_line(self._drawn, self._units_per_em, replace(self._options, jobs=1))
         idle: SimpleQueue[Helper | None] = SimpleQueue()
         idle.put(None)  # stands for this process
 
@@ -71,8 +71,11 @@ class Filler:
                 idle.put(helper)
 
         with ExitStack() as stack:
-            for _ in range(helpers):
-                idle.put(stack.enter_context(closing(Helper(font))))
+            starting = [stack.enter_context(closing(Helper(self.studies))) for _ in range(helpers)]
+            font = wire.font_line(self._drawn, self._units_per_em, replace(self._options, jobs=1))
+            for helper in starting:
+                helper.give(font)
+                idle.put(helper)
             for results in stack.enter_context(closing(ordered_map(make, range(0, len(chars), _BATCH), helpers + 1))):
                 yield from results
 

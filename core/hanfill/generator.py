@@ -18,9 +18,11 @@ from hanfill.tracing import trace
 
 # What a generator may be shown, by the names that a draft and a manifest use.
 LAYERS = ("skeleton", "guide", "analogue", "alternatives", "intact", "rough")
-_WINDOW = 0.026  # of the square
-# The share of a window that the network must change for a piece to be redrawn. A trace softens the whole piece.
-_DISAGREEMENT = 0.65
+_WINDOW = 0.035  # of the square
+# The share of a window that the network must change for a piece to be redrawn. Its smaller changes do more harm
+# than good.
+_DISAGREEMENT = 0.75
+_FINER = 2
 _SURE = 0.004  # a trace of a greyer image is ragged
 
 
@@ -56,7 +58,7 @@ class Generator:
             return Redrawn(trace(coverage), EMPTY, 0.0)
         kept, traced, unsure = np.arange(len(draft.ink.ends)), EMPTY, grey_share(coverage)
         if unsure < _SURE:
-            kept, rest = keep_agreed(draft.ink, coverage)
+            kept, rest = keep_agreed(draft.ink, draft.intact, coverage)
             traced = settle(trace(rest), flow[0], draft.stems) if rest.max() > 127 else EMPTY
         seated = seat(draft, settle(draft.ink, flow[0], draft.stems).points)
         return Redrawn(Outline.join([seated.select(kept), traced]), draft.ink.select(kept), unsure)
@@ -68,18 +70,26 @@ def grey_share(coverage: Array) -> float:
     return float(grey.sum() / (coverage.sum() + 1))
 
 
-def keep_agreed(ink: Outline, coverage: Array) -> tuple[Array, Array]:
-    """The numbers of the contours whose pieces `coverage` leaves as they are, and the rest of `coverage`."""
+def keep_agreed(ink: Outline, intact: Outline, coverage: Array) -> tuple[Array, Array]:
+    """The numbers of the contours whose pieces `coverage` leaves as they are, and an image of the other pieces.
+
+    Nothing is erased from the `intact` share of the ink: there the designer knows better than the network.
+    Away from the changes the image is the draft's own, and finer than `coverage`, so that its corners stay sharp.
+    """
     size = len(coverage)
     placed = render(ink, size)
     window = round(_WINDOW * size) | 1
-    changed = cv2.blur(cv2.absdiff(placed, coverage), (window, window)) > 255 * _DISAGREEMENT
+    coverage = np.maximum(coverage, placed if intact is ink else render(intact, size))
+    difference = cv2.absdiff(placed, coverage)
+    changed = cv2.blur(difference, (window, window)) > 255 * _DISAGREEMENT
     if not changed.any():
         return np.arange(len(ink.ends)), np.zeros_like(coverage)
-    blobs = Blobs(np.maximum(placed, coverage))
-    blob_of_contour = blobs.of_contours(ink)
-    has_curves = np.bincount(blob_of_contour, minlength=blobs.count) > 0
-    redrawn = ~has_curves | (np.bincount(blobs.labels[changed], minlength=blobs.count) > 0)
+    _, patches = cv2.connectedComponents(cv2.dilate((difference > 127).view(np.uint8), np.ones((3, 3), np.uint8)))
+    patch = np.isin(patches, patches[changed])
+    blobs = Blobs(np.where(patch, np.maximum(placed, coverage), placed))
+    redrawn = np.bincount(blobs.labels[patch], minlength=blobs.count) > 0
     redrawn[0] = False
-    kept = np.flatnonzero(~redrawn[blob_of_contour] & (blob_of_contour > 0))
-    return kept, coverage * cv2.dilate(redrawn[blobs.labels].view(np.uint8), np.ones((3, 3), np.uint8))
+    kept = ~redrawn[blobs.of_contours(ink)]
+    share, mended = (cv2.resize(image, None, fx=_FINER, fy=_FINER) for image in (patch.astype("f"), coverage))
+    rest = render(ink.select(np.flatnonzero(~kept)), _FINER * size)
+    return np.flatnonzero(kept), cv2.blendLinear(mended, rest, share, 1 - share)

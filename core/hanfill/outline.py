@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -41,7 +42,7 @@ class Outline:
             return EMPTY
         if len(parts) == 1:
             return parts[0]
-        offsets = np.cumsum([0] + [len(part.points) for part in parts])
+        offsets = accumulate((len(part.points) for part in parts), initial=0)
         return Outline(
             np.concatenate([part.points for part in parts]),
             np.concatenate([part.on_curve for part in parts]),
@@ -86,11 +87,11 @@ class Outline:
 
     def segments(self) -> tuple[Array, Array]:
         """Every segment as a cubic, shape (n, 4, 2), and the index of each one's first point."""
-        first = np.flatnonzero(self.on_curve)
+        first = self.on_curve.nonzero()[0]
         second = self.following[first]
         third = self.following[second]
-        cubics = self.points[np.stack([first, second, third, self.following[third]], axis=1)]
-        lines = self.on_curve[second]
+        cubics = self.points.take(np.array([first, second, third, self.following[third]]).T, axis=0)
+        lines = self.on_curve[second].nonzero()[0]
         start, end = cubics[lines, :1], cubics[lines, 1:2]
         cubics[lines] = start + (end - start) * (np.arange(4) / 3)[:, None]
         return cubics, first
@@ -101,10 +102,10 @@ class Outline:
     def transformed(self, transform: Transform) -> Outline:
         return self.with_points(apply(transform, self.points))
 
-    def select(self, contours: Iterable[int] | Array) -> Outline:
+    def select(self, contours: list[int] | Array) -> Outline:
         """Only the given contours, in their original order."""
         chosen = np.zeros(len(self.ends), bool)
-        chosen[list(contours)] = True
+        chosen[contours] = True
         kept = chosen[self.contour_of]
         return Outline(self.points[kept], self.on_curve[kept], np.cumsum((self.ends - self.starts)[chosen]))
 

@@ -5,6 +5,7 @@ import ctypes
 import freetype
 import numpy as np
 from fontTools.misc.transform import Transform
+from scipy.ndimage import map_coordinates
 
 from hanfill.outline import Array, Outline
 
@@ -40,3 +41,8 @@ def render(outline: Outline, size: int) -> Array:
     if error := freetype.FT_Outline_Get_Bitmap(_LIBRARY, ctypes.byref(source), ctypes.byref(target)):
         raise freetype.FT_Exception(error)
     return image
+
+
+def sample(field: Array, points: Array) -> Array:
+    """The values at `points` of a coarse image of the unit square, interpolated."""
+    return map_coordinates(field, (points[:, ::-1] * (-1, 1) + (1, 0)).T * len(field) - 0.5, float, 1, "nearest")

@@ -4,10 +4,10 @@ Every point follows the field of shifts, except that a bar or a stem moves sidew
 """
 
 import numpy as np
-from scipy.ndimage import map_coordinates
 from scipy.spatial.distance import cdist
 
 from hanfill.outline import Array, Outline
+from hanfill.raster import sample
 
 _STRAIGHT = 0.012  # the greatest slope of a leg that is meant to lie along an axis
 _LEAST_LEG, _IN_LINE = 0.015, 0.004
@@ -21,9 +21,12 @@ def settle(ink: Outline, flow: Array, stems: Array) -> Outline:
     """
     if not ink:
         return ink
-    cells = (ink.points[:, ::-1] * (-1, 1) + (1, 0)).T * flow.shape[-1] - 0.5
-    shifts = [sign * map_coordinates(field, cells, float, 1, "nearest") for field, sign in zip(flow, (1, -1))]
-    return ink.with_points(ink.points + np.column_stack([_stiffened(ink, shifts[n], n, stems) for n in (0, 1)]))
+    return bend(ink, np.column_stack([sample(flow[0], ink.points), -sample(flow[1], ink.points)]), stems)
+
+
+def bend(ink: Outline, shifts: Array, stems: Array) -> Outline:
+    """`shifts` has a row for each point."""
+    return ink.with_points(ink.points + np.column_stack([_stiffened(ink, shifts[:, n], n, stems) for n in (0, 1)]))
 
 
 def _stiffened(ink: Outline, shifts: Array, axis: int, stems: Array) -> Array:

@@ -3,14 +3,17 @@
 import json
 from base64 import b64decode, b64encode
 from collections.abc import Mapping
-from dataclasses import asdict, astuple, replace
+from dataclasses import asdict, astuple, fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from hanfill.draft.donor import Study
+from hanfill.draft.registration import Registration
+from hanfill.edge import Edge
 from hanfill.options import Options
-from hanfill.outline import Outline
+from hanfill.outline import Array, Outline
 from hanfill.results import Finding, NewGlyph, Origin, Skipped
 
 
@@ -23,8 +26,8 @@ def font_line(drawn: Mapping[str, Outline], units_per_em: int, options: Options)
 
 
 def read_font(data: bytes) -> tuple[dict[str, Outline], int, Options]:
-    drawn, units_per_em, fields = json.loads(data)
-    plain = Options(**fields)
+    drawn, units_per_em, settings = json.loads(data)
+    plain = Options(**settings)
     options = replace(
         plain,
         sources=tuple(map(Path, plain.sources)),
@@ -32,7 +35,18 @@ def read_font(data: bytes) -> tuple[dict[str, Outline], int, Options]:
         pins=tuple((component, donor) for component, donor in plain.pins),
         bans=tuple((component, donor) for component, donor in plain.bans),
     )
-    return {char: _outline(*packed) for char, packed in drawn.items()}, units_per_em, options
+    return {char: _outline(packed) for char, packed in drawn.items()}, units_per_em, options
+
+
+def studies_line(studies: Mapping[str, Study]) -> bytes:
+    return line({char: list(map(_packed, study)) for char, study in studies.items()})
+
+
+def read_studies(data: bytes) -> dict[str, Study]:
+    return {
+        char: Study(_outline(ink), Registration(Edge(*map(_array, edge)), *map(_array, rest)))
+        for char, (ink, (edge, *rest)) in json.loads(data).items()
+    }
 
 
 def results_line(results: list[NewGlyph | Skipped]) -> bytes:
@@ -40,7 +54,7 @@ def results_line(results: list[NewGlyph | Skipped]) -> bytes:
 
 
 def read_results(data: bytes) -> list[NewGlyph | Skipped]:
-    return [Skipped(*fields) if len(fields) == 2 else _glyph(*fields) for fields in json.loads(data)]
+    return [Skipped(*row) if len(row) == 2 else _glyph(*row) for row in json.loads(data)]
 
 
 def _glyph_fields(glyph: NewGlyph) -> list[Any]:
@@ -51,18 +65,26 @@ def _glyph_fields(glyph: NewGlyph) -> list[Any]:
 def _glyph(char: str, outline: list[Any], origins: list[Any], findings: list[Any], donors: str) -> NewGlyph:
     return NewGlyph(
         char,
-        _outline(*outline),
+        _outline(outline),
         tuple(Origin(**origin) for origin in origins),
         tuple(Finding(**finding | {"box": finding["box"] and tuple(finding["box"])}) for finding in findings),
         frozenset(donors),
     )
 
 
-def _packed(outline: Outline) -> list[str]:
-    arrays = outline.points.astype(float), outline.on_curve, outline.ends.astype(int)
-    return [b64encode(array.tobytes()).decode() for array in arrays]
+def _packed(record: Any) -> list[Any]:
+    """A dataclass of arrays, or of such dataclasses."""
+    values = (getattr(record, field.name) for field in fields(record))
+    return [
+        _packed(value) if is_dataclass(value) else [b64encode(value.tobytes()).decode(), value.dtype.str, value.shape]
+        for value in values
+    ]
 
 
-def _outline(*packed: str) -> Outline:
-    points, on_curve, ends = (bytearray(b64decode(text)) for text in packed)
-    return Outline(np.frombuffer(points, float).reshape(-1, 2), np.frombuffer(on_curve, bool), np.frombuffer(ends, int))
+def _array(packed: list[Any]) -> Array:
+    text, kind, shape = packed
+    return np.frombuffer(bytearray(b64decode(text)), kind).reshape(shape)
+
+
+def _outline(packed: list[Any]) -> Outline:
+    return Outline(*map(_array, packed))

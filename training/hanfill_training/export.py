@@ -5,8 +5,9 @@ import hashlib
 import io
 import json
 import warnings
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import onnx
@@ -18,15 +19,22 @@ from torch import nn
 
 from hanfill.files import write_atomically
 from hanfill.model import FORMAT, Manifest
-from hanfill_training.transfer import TransferNet
+
+Net = TypeVar("Net", bound=nn.Module)
 
 
-def export(network: nn.Module, name: str, shape: tuple[int, int, int], fields: dict[str, Any], folder: Path) -> None:
+def export(
+    network: Net,
+    name: str,
+    shape: tuple[int, int, int],
+    fields: dict[str, Any],
+    folder: Path,
+    to_run: Callable[[Net], nn.Module] = lambda network: network,
+) -> None:
     """`shape` is that of one input. Weights are stored in half precision, and computed with in single."""
     network = copy.deepcopy(network).to("cpu", memory_format=torch.contiguous_format).eval()  # type: ignore[call-overload]
     weights = {key: value.half() if value.ndim > 1 else value for key, value in network.state_dict().items()}
-    running = network.for_onnx().eval() if isinstance(network, TransferNet) else network
-    files = {f"{name}.onnx": _to_onnx(running, shape), f"{name}.safetensors": save(weights)}
+    files = {f"{name}.onnx": _to_onnx(to_run(network).eval(), shape), f"{name}.safetensors": save(weights)}
     hashes = {file: hashlib.sha256(data).hexdigest() for file, data in files.items()}
     manifest = json.dumps({"format": FORMAT, "sha256": hashes, **fields}, indent=1, ensure_ascii=False) + "\n"
     folder.mkdir(parents=True, exist_ok=True)

@@ -9,12 +9,8 @@ from torch.nn import functional as F
 from hanfill_training.transfer_config import TransferConfig
 
 
-def _block(convolution: nn.Conv2d | nn.ConvTranspose2d) -> nn.Sequential:
-    return nn.Sequential(convolution, nn.BatchNorm2d(convolution.out_channels), nn.ELU())
-
-
-def _conv(before: int, after: int, stride: int = 1) -> nn.Sequential:
-    return _block(nn.Conv2d(before, after, 3, stride, 1, bias=False))
+def _block(convolution: nn.Conv2d | nn.ConvTranspose2d, lean: bool = False) -> nn.Sequential:
+    return nn.Sequential(convolution, nn.BatchNorm2d(convolution.out_channels), nn.ReLU() if lean else nn.ELU())
 
 
 class TransferNet(nn.Module):
@@ -22,12 +18,21 @@ class TransferNet(nn.Module):
         super().__init__()
         self.config = config
         widths, pixels = config.widths, config.fold**2
+
+        def conv(before: int, after: int, stride: int = 1) -> nn.Module:
+            return _block(nn.Conv2d(before, after, 3, stride, 1, bias=False), config.lean)
+
+        def enlarge(width: int) -> nn.Module:
+            if config.lean:
+                return nn.Upsample(scale_factor=2)
+            return _block(nn.ConvTranspose2d(width, width, 4, 2, 1, bias=False))
+
         self.fold: nn.Module = nn.PixelUnshuffle(config.fold)
-        self.encode = nn.ModuleList(map(_conv, (len(config.inputs) * pixels, *widths), widths))
-        self.halve = nn.ModuleList(_conv(width, width, 2) for width in widths)
-        self.enlarge = nn.ModuleList(_block(nn.ConvTranspose2d(width, width, 4, 2, 1, bias=False)) for width in widths)
-        self.merge = nn.ModuleList(_conv(width * (1 + config.skips), width) for width in widths)
-        self.decode = nn.ModuleList([nn.Conv2d(widths[0], pixels, 3, 1, 1), *map(_conv, widths[1:], widths)])
+        self.encode = nn.ModuleList(map(conv, (len(config.inputs) * pixels, *widths), widths))
+        self.halve = nn.ModuleList(conv(width, width, 2) for width in widths)
+        self.enlarge = nn.ModuleList(map(enlarge, widths))
+        self.merge = nn.ModuleList(conv(width * (1 + config.skips), width) for width in widths)
+        self.decode = nn.ModuleList([nn.Conv2d(widths[0], pixels, 3, 1, 1), *map(conv, widths[1:], widths)])
         if config.drafted:
             self.layout = nn.Conv2d(widths[1], 2, 3, 1, 1)
             for last in (self.layout, self.decode[0]):

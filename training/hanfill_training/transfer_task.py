@@ -131,7 +131,8 @@ class TransferTask:
             "config": asdict(config),
             "training": training | asdict(self._settings),
         }
-        export(self.average, "generator", (len(config.inputs), config.size, config.size), fields, folder)
+        shape = len(config.inputs), config.size, config.size
+        export(self.average, "generator", shape, fields, folder, TransferNet.for_onnx)
 
 
 def load_generator(folder: Path) -> TransferNet:
@@ -139,6 +140,7 @@ def load_generator(folder: Path) -> TransferNet:
     fields: dict[str, Any] = {
         key: tuple(value) if isinstance(value, list) else value for key, value in manifest.get("config", dict).items()
     }
+    fields.setdefault("lean", False)  # as every network was before that field
     try:
         network = TransferNet(TransferConfig(**fields))
     except (TypeError, ValueError, IndexError, RuntimeError) as error:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -22,8 +22,7 @@ _GREATEST_EXCUSE = 3.5  # a plainly wrong component is wrong however often it wa
 class Habits:
     def __init__(self, drawn: Iterable[str], region: str, read: Callable[[str], Reading | None]) -> None:
         """`read` gives the plain reading of a drawn character."""
-        self._drawn, self._region = drawn, region
-        self._suspicion = cache(lambda char: reading.suspicion if (reading := read(char)) else None)
+        self._drawn, self._region, self._read = drawn, region, read
 
     def excuse(self, reading: Reading) -> Reading:
         """Less suspicious by as much as other glyphs are that share the part where the suspicion is greatest."""
@@ -46,7 +45,7 @@ class Habits:
         return float(np.clip(np.median(peers) - self._usual - _CHANCE, 0, _GREATEST_EXCUSE))
 
     def _suspicions(self, chars: list[str]) -> list[float]:
-        return [suspicion for char in chars if (suspicion := self._suspicion(char)) is not None]
+        return [reading.suspicion for char in chars if (reading := self._read(char))]
 
     @cached_property
     def _usual(self) -> float:

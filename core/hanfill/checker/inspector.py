@@ -1,7 +1,7 @@
 """Running the checker's network on a glyph, and deciding how much suspicion this font may arouse."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +23,9 @@ _LEAST_THRESHOLD, _GREATEST_THRESHOLD = 0.5, 5.0
 class Inspector:
     def __init__(self, drawn: Mapping[str, Outline], style: Style, model: Path | None, sample: int = 300) -> None:
         """The threshold is set on `sample` of the drawn glyphs."""
-        self._drawn, self._style, self._sample = drawn, style, sample
+        self._drawn, self._style = drawn, style
+        self._sample = dict.fromkeys(shuffled(drawn)[:sample])
+        self._read_drawn = cache(lambda char: self._read_plainly(char, drawn[char]))
         manifest = Manifest.read("checker", locate("checker", model))
         self._network = Network(manifest)
         names = [str(label).partition(" ") for label in manifest.get("labels", list)]
@@ -34,11 +36,12 @@ class Inspector:
         ]
         if (self._network.channels, self._network.size, shapes) != (2, SIZE, [(len(self.labels),), (len(FAULTS),)]):
             raise manifest.damaged("its network is not a checker with these labels")
-        self._habits = Habits(drawn, style.skeleton.region, lambda char: self._read_plainly(char, drawn[char]))
+        self._habits = Habits(drawn, style.skeleton.region, self._read_drawn)
 
     def read(self, char: str, outline: Outline) -> Reading | None:
         """What the network makes of a glyph in font units; None if no skeleton has the character."""
-        reading = self._read_plainly(char, outline)
+        in_sample = char in self._sample and outline is self._drawn[char]
+        reading = self._read_drawn(char) if in_sample else self._read_plainly(char, outline)
         return self._habits.excuse(reading) if reading and reading.suspicion > _LEAST_THRESHOLD else reading
 
     def _read_plainly(self, char: str, outline: Outline) -> Reading | None:
@@ -66,7 +69,7 @@ class Inspector:
 
         It lies just above nearly all of them. Only the sounder half can lift it far, so errors do not excuse errors.
         """
-        readings = (self.read(char, self._drawn[char]) for char in shuffled(self._drawn)[: self._sample])
+        readings = (self.read(char, self._drawn[char]) for char in self._sample)
         usual, high = np.quantile([reading.suspicion for reading in readings if reading] or [0], [0.4, 0.97])
         return float(np.clip(min(high + 0.4, max(usual + 5, 3)), _LEAST_THRESHOLD, _GREATEST_THRESHOLD))
 

@@ -33,8 +33,11 @@ class Draft:
     donors: frozenset[str]  # of parts and of single strokes
     stems: Array  # the font's usual width of upright and of level strokes
     part_of_contour: Array  # for `ink`
+    body_of_contour: Array  # a body is what was placed as one: a part, or a single stroke
+    meeting: Array  # (bodies, bodies): which are meant to run into each other
     as_drawn: Array  # where each point of `ink` lies in its donor
     leeways: Array  # how far each part may stay from its place, so as to remain as drawn
+    usual_thickness: float | None = None  # of glyphs as dense; None in a font whose glyphs keep to it by themselves
 
     @cached_property
     def ink(self) -> Outline:
@@ -42,26 +45,29 @@ class Draft:
 
 
 class _Piece(NamedTuple):
-    part: int
+    body: int
     ink: Outline
     as_drawn: Array
 
 
-def assemble(char: str, parts: list[list[Placement]], origins: tuple[Origin, ...], style: Style) -> Draft:
+def assemble(
+    root: Part, parts: list[list[Placement]], origins: tuple[Origin, ...], style: Style, steady: bool
+) -> Draft:
     """A part has one placement, or one for each of its strokes."""
-    skeleton = style.skeleton.outline(char, style.weight)
+    skeleton = style.skeleton.outline(root.name, style.weight)
     intact: list[_Piece] = []
     rough: list[_Piece] = []
-    for number, group in enumerate(parts):
-        for placement in group:
-            if not (cutting := placement.cutting):
-                rough.append(_Piece(number, *_from_skeleton(skeleton, placement, style)))
-                continue
-            for ink, layer in ((cutting.intact, rough if placement.by_stroke else intact), (cutting.severed, rough)):
-                if ink:
-                    layer.append(_Piece(number, *_from_donor(ink, cutting, placement, style)))
+    placements = [placement for group in parts for placement in group]
+    for number, placement in enumerate(placements):
+        if not (cutting := placement.cutting):
+            rough.append(_Piece(number, *_from_skeleton(skeleton, placement, style)))
+            continue
+        for ink, layer in ((cutting.intact, rough if placement.by_stroke else intact), (cutting.severed, rough)):
+            if ink:
+                layer.append(_Piece(number, *_from_donor(ink, cutting, placement, style)))
 
-    placements, pieces, join = [each for group in parts for each in group], intact + rough, Outline.join
+    pieces, join = intact + rough, Outline.join
+    body_of_contour = np.concatenate([np.full(len(piece.ink.ends), piece.body) for piece in pieces])
     ranks = min(max(len(each.alternatives) for each in placements), _ALTERNATIVES)
     return Draft(
         intact=join(piece.ink for piece in intact),
@@ -73,10 +79,22 @@ def assemble(char: str, parts: list[list[Placement]], origins: tuple[Origin, ...
         origins=origins,
         donors=frozenset(each.cutting.donor for each in placements if each.cutting),
         stems=style.stems,
-        part_of_contour=np.concatenate([np.full(len(piece.ink.ends), piece.part) for piece in pieces]),
+        part_of_contour=np.repeat(np.arange(len(parts)), [len(group) for group in parts])[body_of_contour],
+        body_of_contour=body_of_contour,
+        meeting=_meeting(root, np.array([each.part.strokes for each in placements])),
         as_drawn=np.concatenate([piece.as_drawn for piece in pieces]),
         leeways=np.array([group[0].leeway for group in parts]),
+        usual_thickness=None if steady else style.expected_thickness(root.thickness),
     )
+
+
+def _meeting(part: Part, members: Array) -> Array:
+    """`members` has a mask over the strokes for each body. Halves side by side touch only for want of room."""
+    inside = members[:, part.strokes].any(axis=1)
+    if inside.sum() < 2 or not part.halves or part.interlocked:
+        own = members & part.strokes
+        return own @ part.glyph.touching @ own.T
+    return _meeting(part.halves[1], members) | _meeting(part.halves[2], members)
 
 
 def _from_donor(ink: Outline, cutting: Cutting, placement: Placement, style: Style) -> tuple[Outline, Array]:

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from hanfill.draft.registration import register
+from hanfill.draft.registration import Registration, register
 from hanfill.draft.severing import Severing
 from hanfill.edge import Edge, Polyline, bounds, pieces
 from hanfill.outline import Array, Outline
@@ -32,15 +33,24 @@ class Cutting:
         return Outline.join([self.intact, self.severed])
 
 
+class Study(NamedTuple):
+    """The slow half of taking a glyph apart, in a form that one process can pass to another."""
+
+    ink: Outline
+    registration: Registration
+
+
 class Donor:
-    def __init__(self, char: str, ink: Outline, root: Part, style: Style) -> None:
+    def __init__(self, char: str, ink: Outline, root: Part, style: Style, known: Registration | None = None) -> None:
         """`ink` is in the unit square, and free of overlaps."""
         self.char, self.ink, self.root = char, ink, root
         self._style = style
         line = Polyline(ink)  # not kept: it is the largest thing that a donor would hold
         self._edge = line.edge(SPACING)
         self.excess = float(np.clip(line.thickness / style.expected_thickness(root.thickness), 0.7, 1.4))
-        self.registration = register(Strokes(style.skeleton.outline(char, style.weight)).edge, self._edge, root)
+        self.registration = known or register(
+            Strokes(style.skeleton.outline(char, style.weight)).edge, self._edge, root
+        )
         self._piece_of_contour = pieces(ink)
         self._piece_of_point = self._piece_of_contour[self._edge.owner]
         in_piece = self._piece_of_point == np.arange(self._piece_of_contour.max() + 1)[:, None]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hanfill.draft.donor import Cutting, Donor
+from hanfill.draft.donor import Cutting, Donor, Study
 from hanfill.draft.reshaping import box_scale
 from hanfill.draft.weight import STEADY_HAND
 from hanfill.outline import Array, Outline
@@ -20,7 +20,7 @@ Reluctance = Callable[[str, Part], float]  # added to the cost of a donor's part
 _SAME_FORM = {"⺝": "月", "⺼": "月", "𤣩": "王", "⺌": "小"}
 _PER_POSITION = 64
 _STROKE_DONORS, _STROKES_COMPARED = 500, 20
-_TRIED = 6
+_ENOUGH, _TRIED = 3, 6
 _DOUBT_WEIGHT, _ODDNESS_WEIGHT = 0.6, 2.0
 _OTHER_SHAPE = 0.8  # parts further apart than this are different forms, whatever their names
 _OTHER_STROKE, _OTHER_SIZE = 0.7, 0.375  # the same for strokes, in shape and in signature
@@ -59,14 +59,19 @@ class Stock:
         for char in self._chars:
             for name, path in descendants(char, style.skeleton.region):
                 self._places[form(name)][path].append(char)
+        self.studies: dict[str, Study] = {}  # other processes may add to it
         self._root = cache(style.skeleton.glyph)
         self.donor = cache(self._make_donor)
         self._shelf = cache(self._make_shelf)
         self._layouts = cache(self._make_layouts)
 
     def _make_donor(self, char: str) -> Donor | None:
-        root, ink = self._root(char), tidy(self._drawn[char]).transformed(self._style.to_square)
-        return Donor(char, ink, root, self._style) if root and ink and np.abs(ink.points - 0.5).max() < 1.5 else None
+        ink, known = self.studies.get(char) or (tidy(self._drawn[char]).transformed(self._style.to_square), None)
+        if not ((root := self._root(char)) and ink and np.abs(ink.points - 0.5).max() < 1.5):
+            return None
+        donor = Donor(char, ink, root, self._style, known)
+        self.studies[char] = Study(ink, donor.registration)
+        return donor
 
     def sample(self, count: int) -> list[Donor]:
         return [donor for char in self._chars[:count] if (donor := self.donor(char))]
@@ -79,10 +84,9 @@ class Stock:
         return float(np.quantile(doubts or [0], 0.3))
 
     @cached_property
-    def _enough_offers(self) -> int:
-        """It takes more donors to tell a component's usual weight where each glyph has its own."""
-        excesses = [donor.excess for donor in self.sample(32)]
-        return _TRIED if np.log(excesses or [1]).std() > STEADY_HAND else 3
+    def steady(self) -> bool:
+        """Whether all glyphs have much the same weight, as in print."""
+        return bool(np.log([donor.excess for donor in self.sample(32)] or [1]).std() <= STEADY_HAND)
 
     def _make_shelf(self, name: str) -> _Shelf | None:
         found = []
@@ -140,7 +144,8 @@ class Stock:
         for cost, char, part in candidates:
             if cost == np.inf or len(offers) == _TRIED:
                 break
-            if len(offers) >= self._enough_offers and cost - 0.1 > min(offer.cost for offer in offers):
+            # It takes more donors to tell a component's usual weight where each glyph has its own.
+            if len(offers) >= _ENOUGH and self.steady and cost - 0.1 > min(offer.cost for offer in offers):
                 break
             extra = reluctance(char, part)
             if extra < np.inf and (donor := self.donor(char)) and (cutting := donor.cutting(part)):

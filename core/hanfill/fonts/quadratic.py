@@ -19,8 +19,8 @@ _LEAST_TOLERANCE = 0.75  # units; rounding moves a point about as far
 _REPAIRS = 3
 
 
-def truetype_glyph(outline: Outline, units_per_em: int) -> bytes | None:
-    """Glyph data for a counter-clockwise outline without overlaps; None if rounding leaves nothing."""
+def truetype_glyph(outline: Outline, units_per_em: int) -> tuple[bytes, Array] | None:
+    """Glyph data, and its points, for a counter-clockwise outline without overlaps. None if rounding leaves nothing."""
     if not outline:
         return None
     tolerance = max(_TOLERANCE * units_per_em, _LEAST_TOLERANCE)
@@ -29,7 +29,7 @@ def truetype_glyph(outline: Outline, units_per_em: int) -> bytes | None:
         if not (splines and (merged := merged_if_crossing(splines.path(), len(splines.ends)))):
             break
         splines = _Splines.of(merged, tolerance)
-    return splines.packed() if splines else None
+    return (splines.packed(), splines.points) if splines else None
 
 
 @dataclass(frozen=True)

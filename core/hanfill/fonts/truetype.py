@@ -23,6 +23,7 @@ class TrueTypeGlyphs:
         self._font, self._path = font, path
         # fontTools unpacks a glyph in place, and would then save it as other bytes.
         self._packed: dict[str, bytes] = {name: getattr(it, "data", b"") for name, it in font["glyf"].glyphs.items()}
+        self._last_put: dict[str, list[Point]] = {}  # its digest is wanted next, and unpacking is slow
 
     def __contains__(self, name: str) -> bool:
         return name in self._packed
@@ -38,6 +39,8 @@ class TrueTypeGlyphs:
 
     def stored_points(self, name: str) -> list[Point] | None:
         """None for a glyph that must be drawn to tell."""
+        if name in self._last_put:
+            return self._last_put[name]
         glyph = Glyph(self._packed[name])
         glyph.expand(self._font["glyf"])
         if glyph.numberOfContours <= 0:
@@ -57,9 +60,10 @@ class TrueTypeGlyphs:
 
     def put(self, name: str, outline: Outline, advance: int) -> Box | None:
         """Returns the glyph's bounds, or None if nothing is left of it."""
-        data = truetype_glyph(outline, self._font["head"].unitsPerEm)
-        if data is None:
+        if not (converted := truetype_glyph(outline, self._font["head"].unitsPerEm)):
             return None
+        data, points = converted
+        self._last_put = {name: list(map(tuple, points.tolist()))}
         self._packed[name], self._font["glyf"].glyphs[name] = data, Glyph(data)
         made, maxp = header(data), self._font["maxp"]
         maxp.maxPoints, maxp.maxContours = max(maxp.maxPoints, made.points), max(maxp.maxContours, made.contours)

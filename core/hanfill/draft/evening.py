@@ -1,0 +1,48 @@
+"""Evening out a handwritten glyph. Its parts were written at different times, and each with its own pressure."""
+
+import cv2
+import numpy as np
+
+from hanfill.draft.assembly import Draft
+from hanfill.draft.reshaping import thicken
+from hanfill.edge import pieces
+from hanfill.outline import Array, Outline
+from hanfill.raster import render, sample
+
+_SIZE, _CELLS = 128, 16
+_WINDOW = 0.12
+# How far it goes: towards one weight all over, towards the skeleton's pattern, and towards the font's usual weight.
+_TO_EVEN, _TO_SKELETON, _TO_USUAL = 0.45, 0.3, 0.4
+_MOST = 0.2
+_RULED = 0.25  # a piece is ruled if this share of its edge is exactly level or upright
+
+
+def even_out(ink: Outline, draft: Draft) -> Outline:
+    """`ink` is the draft's, moved."""
+    if not draft.usual_thickness:
+        return ink
+    (thickness, pattern), (_, skeletons) = _weights(ink), _weights(draft.skeleton)
+    change = sample(_TO_SKELETON * skeletons - _TO_EVEN * pattern, ink.points)
+    change = _without_tapers(ink, change + _TO_USUAL * np.log(draft.usual_thickness / thickness)).clip(-_MOST, _MOST)
+    return thicken(ink, change[:, None] * thickness / 2 * draft.stems / draft.stems.mean())
+
+
+def _weights(ink: Outline) -> tuple[float, Array]:
+    """The mean stroke width, and a map of the logarithm of each neighbourhood's against that."""
+    coverage = render(ink, _SIZE) * np.float32(1 / 255)
+    edge = cv2.magnitude(*np.gradient(coverage))
+    area, length = (
+        cv2.GaussianBlur(cells, (0, 0), _WINDOW * _CELLS, borderType=cv2.BORDER_CONSTANT)
+        for cells in (cv2.resize(image, (_CELLS, _CELLS), interpolation=cv2.INTER_AREA) for image in (coverage, edge))
+    )
+    half = float(coverage.sum() + 1) / float(edge.sum() + 1)
+    return 2 * half / _SIZE, np.log((area / half + 0.003) / (length + 0.003))
+
+
+def _without_tapers(ink: Outline, change: Array) -> Array:
+    """A ruled piece gets one change for all its points, so that its stems stay parallel."""
+    legs = np.abs(ink.points[ink.following] - ink.points)
+    lengths, piece = legs.max(axis=1) + 1e-9, pieces(ink)[ink.contour_of]
+    ruled = (legs.min(axis=1) < 0.012 * lengths) & ink.on_curve & ink.on_curve[ink.following]
+    share, mean = (np.bincount(piece, values * lengths) / np.bincount(piece, lengths) for values in (ruled, change))
+    return np.where(share[piece] > _RULED, mean[piece], change)
