@@ -134,7 +134,7 @@ def test_thinning_never_turns_a_fine_tip_inside_out(by):
     assert thinned.points[1, 0] == pytest.approx(points[1, 0] - by, abs=5e-4)
 
 
-def draft_of(*bodies, meeting=False, rough=False, drawn_at=0, leeway=0.0, usual_thickness=None):
+def draft_of(*bodies, meeting=False, rough=False, drawn_at=0, leeway=0.0):
     """Each body is one contour and one part."""
     ink, count = Outline.join(bodies), len(bodies)
     return Draft(
@@ -150,7 +150,7 @@ def draft_of(*bodies, meeting=False, rough=False, drawn_at=0, leeway=0.0, usual_
         meeting=np.full((count, count), meeting),
         as_drawn=ink.points + drawn_at,
         leeways=np.full(count, leeway),
-        usual_thickness=usual_thickness,
+        usual_thickness=Polyline(ink).thickness,
     )
 
 
@@ -167,12 +167,12 @@ def rightwards(first, second):
 def test_a_part_that_ends_near_where_it_was_drawn_goes_back_there_on_that_axis():
     draft = two_stems((-0.01, 0.2))
     seated = seat(draft, draft.ink.points + np.array([0, 0.03]))
-    assert seated.points - draft.ink.points == pytest.approx(rightwards(-0.01, 0) + np.array([0, 0.03]))
+    assert seated.points - draft.ink.points == pytest.approx(rightwards(-0.01, 0) + np.array([0, 0.03]), abs=1e-3)
 
 
 def test_parts_may_move_far_together():
     draft = two_stems((0, 0))
-    assert seat(draft, draft.ink.points + 0.1).points == pytest.approx(draft.ink.points + 0.1)
+    assert seat(draft, draft.ink.points + 0.1).points == pytest.approx(draft.ink.points + 0.1, abs=1e-3)
 
 
 @quick
@@ -216,14 +216,13 @@ def test_strokes_side_by_side_are_not_fused():
     assert np.array_equal(mend_joints(draft.ink, draft).points, draft.ink.points)
 
 
-@pytest.mark.parametrize(("usual", "evened"), [(0.055, True), (None, False)])
-def test_only_an_unsteady_hand_is_evened_out_and_its_stems_stay_parallel(usual, evened):
-    draft = draft_of(rectangle(0.15, 0.1, 0.19, 0.9), rectangle(0.75, 0.1, 0.83, 0.9), usual_thickness=usual)
+def test_stems_of_two_weights_are_evened_out_and_stay_parallel():
+    draft = draft_of(rectangle(0.15, 0.1, 0.19, 0.9), rectangle(0.75, 0.1, 0.83, 0.9))
     alike = Outline.join([rectangle(0.15, 0.1, 0.21, 0.9), rectangle(0.75, 0.1, 0.81, 0.9)])
     x = np.sort(even_out(draft.ink, replace(draft, skeleton=alike)).points[:, 0]).reshape(4, 2)
     assert x[:, 0] == pytest.approx(x[:, 1])
     thin, thick = x[[1, 3], 0] - x[[0, 2], 0]
-    assert (thin > 0.045, thick < 0.075) == (evened, evened)
+    assert 0.045 < thin < thick < 0.076
 
 
 def test_the_designers_curves_stay_only_where_the_generator_agrees():

@@ -37,11 +37,16 @@ class Draft:
     meeting: Array  # (bodies, bodies): which are meant to run into each other
     as_drawn: Array  # where each point of `ink` lies in its donor
     leeways: Array  # how far each part may stay from its place, so as to remain as drawn
-    usual_thickness: float | None = None  # of glyphs as dense; None in a font whose glyphs keep to it by themselves
+    usual_thickness: float  # of the font's glyphs that are as dense
 
     @cached_property
     def ink(self) -> Outline:
         return Outline.join([self.intact, self.rough])
+
+    @cached_property
+    def members(self) -> Array:
+        """For each part, a mask over the points of `ink`."""
+        return self.part_of_contour[self.ink.contour_of] == np.arange(len(self.leeways))[:, None]
 
 
 class _Piece(NamedTuple):
@@ -50,9 +55,7 @@ class _Piece(NamedTuple):
     as_drawn: Array
 
 
-def assemble(
-    root: Part, parts: list[list[Placement]], origins: tuple[Origin, ...], style: Style, steady: bool
-) -> Draft:
+def assemble(root: Part, parts: list[list[Placement]], origins: tuple[Origin, ...], style: Style) -> Draft:
     """A part has one placement, or one for each of its strokes."""
     skeleton = style.skeleton.outline(root.name, style.weight)
     intact: list[_Piece] = []
@@ -84,7 +87,7 @@ def assemble(
         meeting=_meeting(root, np.array([each.part.strokes for each in placements])),
         as_drawn=np.concatenate([piece.as_drawn for piece in pieces]),
         leeways=np.array([group[0].leeway for group in parts]),
-        usual_thickness=None if steady else style.expected_thickness(root.thickness),
+        usual_thickness=style.expected_thickness(root.thickness),
     )
 
 

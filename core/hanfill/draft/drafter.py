@@ -57,7 +57,7 @@ class Drafter:
         origins = tuple(
             Origin(label(part.name), offers[0].cutting.donor if offers else None) for part, offers in choices
         )
-        return assemble(root, groups, origins, self.style, self.stock.steady)
+        return assemble(root, groups, origins, self.style)
 
     def _choose(self, part: Part, reluctance: Reluctance) -> tuple[float, list[_Choice]]:
         """The cheapest of three ways: one donor, each half by itself, or stroke by stroke."""

@@ -1,4 +1,4 @@
-"""Evening out a handwritten glyph. Its parts were written at different times, and each with its own pressure."""
+"""Evening out a glyph's weight. Its parts come from different glyphs, and have been scaled and bent since."""
 
 import cv2
 import numpy as np
@@ -12,30 +12,35 @@ from hanfill.raster import render, sample
 _SIZE, _CELLS = 128, 16
 _WINDOW = 0.12
 # How far it goes: towards one weight all over, towards the skeleton's pattern, and towards the font's usual weight.
-_TO_EVEN, _TO_SKELETON, _TO_USUAL = 0.45, 0.3, 0.4
+_TO_EVEN, _TO_SKELETON, _TO_USUAL = 0.35, 0.28, 0.35
 _MOST = 0.2
 _RULED = 0.25  # a piece is ruled if this share of its edge is exactly level or upright
 
 
 def even_out(ink: Outline, draft: Draft) -> Outline:
-    """`ink` is the draft's, moved."""
-    if not draft.usual_thickness:
-        return ink
+    """`ink` is the draft's, bent. That stretches curved strokes, so each part first gets its mean width back."""
+    members = draft.members
+    lost = (_mean_widths(draft.ink, members) / _mean_widths(ink, members) - 1).clip(-_MOST, _MOST) @ members
     (thickness, pattern), (_, skeletons) = _weights(ink), _weights(draft.skeleton)
     change = sample(_TO_SKELETON * skeletons - _TO_EVEN * pattern, ink.points)
-    change = _without_tapers(ink, change + _TO_USUAL * np.log(draft.usual_thickness / thickness)).clip(-_MOST, _MOST)
-    return thicken(ink, change[:, None] * thickness / 2 * draft.stems / draft.stems.mean())
+    change += _TO_USUAL * np.log(draft.usual_thickness / thickness) + (1 - _TO_USUAL) * lost
+    return thicken(ink, _without_tapers(ink, change).clip(-_MOST, _MOST)[:, None] * draft.stems / 2)
+
+
+def _mean_widths(ink: Outline, members: Array) -> Array:
+    perimeters = members @ np.hypot(*(ink.points[ink.following] - ink.points).T)
+    return (2 * np.abs(members[:, ink.starts] @ ink.areas) + 1e-9) / (perimeters + 1e-9)
 
 
 def _weights(ink: Outline) -> tuple[float, Array]:
     """The mean stroke width, and a map of the logarithm of each neighbourhood's against that."""
     coverage = render(ink, _SIZE) * np.float32(1 / 255)
-    edge = cv2.magnitude(*np.gradient(coverage))
+    edge = cv2.magnitude(*(cv2.Sobel(coverage, -1, dx, 1 - dx, ksize=1, scale=0.5) for dx in (0, 1)))
     area, length = (
         cv2.GaussianBlur(cells, (0, 0), _WINDOW * _CELLS, borderType=cv2.BORDER_CONSTANT)
         for cells in (cv2.resize(image, (_CELLS, _CELLS), interpolation=cv2.INTER_AREA) for image in (coverage, edge))
     )
-    half = float(coverage.sum() + 1) / float(edge.sum() + 1)
+    half = (cv2.sumElems(coverage)[0] + 1) / (cv2.sumElems(edge)[0] + 1)
     return 2 * half / _SIZE, np.log((area / half + 0.003) / (length + 0.003))
 
 

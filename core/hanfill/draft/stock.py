@@ -84,7 +84,7 @@ class Stock:
         return float(np.quantile(doubts or [0], 0.3))
 
     @cached_property
-    def steady(self) -> bool:
+    def _steady(self) -> bool:
         """Whether all glyphs have much the same weight, as in print."""
         return bool(np.log([donor.excess for donor in self.sample(32)] or [1]).std() <= STEADY_HAND)
 
@@ -145,7 +145,7 @@ class Stock:
             if cost == np.inf or len(offers) == _TRIED:
                 break
             # It takes more donors to tell a component's usual weight where each glyph has its own.
-            if len(offers) >= _ENOUGH and self.steady and cost - 0.1 > min(offer.cost for offer in offers):
+            if len(offers) >= _ENOUGH and self._steady and cost - 0.1 > min(offer.cost for offer in offers):
                 break
             extra = reluctance(char, part)
             if extra < np.inf and (donor := self.donor(char)) and (cutting := donor.cutting(part)):

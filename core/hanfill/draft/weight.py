@@ -3,8 +3,7 @@
 import numpy as np
 
 from hanfill.draft.donor import Cutting
-from hanfill.draft.reshaping import thicken
-from hanfill.outline import Array, Outline
+from hanfill.outline import Array
 from hanfill.skeleton.glyph import Part
 from hanfill.style import Style
 
@@ -26,17 +25,6 @@ def weight_change(part: Part, cuttings: list[Cutting], trust: Array, style: Styl
     habit = _OWN_SHARE * habits[0] + (1 - _OWN_SHARE) * trust @ habits
     change = habit + np.log(style.expected_thickness(part.thickness) / cuttings[0].measured)
     return float(np.exp(_beyond(change, _NOISE)).clip(0.7, 1.4))
-
-
-def restore_weight(before: Outline, after: Outline, members: Array, stems: Array) -> Outline:
-    """`after` is `before` bent, which stretches curved strokes. `members` has a mask over the points for each part."""
-    lost = _beyond(_mean_widths(before, members) / _mean_widths(after, members) - 1, _NOISE / 2).clip(-0.2, 0.2)
-    return thicken(after, (lost @ members)[:, None] * stems / 2) if lost.any() else after
-
-
-def _mean_widths(ink: Outline, members: Array) -> Array:
-    perimeters = members @ np.hypot(*(ink.points[ink.following] - ink.points).T)
-    return (2 * np.abs(members[:, ink.starts] @ ink.areas) + 1e-9) / (perimeters + 1e-9)
 
 
 def _beyond(values: Array, limit: float) -> Array:
