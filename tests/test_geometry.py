@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import sample_fonts as samples
 from hanfill.draft.assembly import Draft
+from hanfill.draft.endings import ending, is_rounded
 from hanfill.draft.evening import even_out
 from hanfill.draft.joints import mend_joints
 from hanfill.draft.reshaping import fit, thicken
@@ -248,3 +249,24 @@ def test_edges_are_not_grey_but_a_doubtful_stroke_is():
     sure, doubtful = (render(rectangle(x, 0.103, x + 0.1, 0.903), 128) for x in (0.203, 0.603))
     assert grey_share(sure) == 0
     assert grey_share(sure + doubtful // 2) == pytest.approx(0.6, abs=0.1)
+
+
+def test_a_hidden_corner_between_straight_edges_is_restored():
+    chamfered = Outline(
+        np.array([[0, 0], [0.46, 0], [0.5, 0.03], [0.5, 0.1], [0, 0.1]]), np.ones(5, bool), np.array([5])
+    )
+    points, on_curve = ending(chamfered, np.array([0, 1]), np.array([2, 3]), rounded=False)
+    assert (points, on_curve.tolist()) == (pytest.approx(np.array([[0.5, 0]])), [True])
+
+
+def test_a_cut_stroke_ends_round_only_in_a_rounded_font():
+    bar, sides = (
+        Outline(np.array([[0, 0], [0.5, 0], [0.5, 0.06], [0, 0.06]]), np.ones(4, bool), np.array([4])),
+        np.arange(4),
+    )
+    assert not is_rounded(bar)
+    assert not len(ending(bar, sides[:2], sides[2:], rounded=False)[0])
+    handles, on_curve = ending(bar, sides[:2], sides[2:], rounded=True)
+    assert (handles, on_curve.any()) == (pytest.approx(np.array([[0.54, 0], [0.54, 0.06]])), False)
+    points = np.vstack([bar.points[:2], handles, bar.points[2:], (0.5, 0.06) - handles])
+    assert is_rounded(Outline(points, np.tile([True, True, False, False], 2), np.array([8])))

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from hanfill.draft.endings import ending, is_rounded
 from hanfill.edge import Edge, Polyline
 from hanfill.outline import EMPTY, Array, Outline
 
@@ -14,7 +15,7 @@ class Severing:
     """Strokes meet at inward corners. So keep the wanted runs of edge from corner to corner, and bridge the gaps."""
 
     def __init__(self, outline: Outline, line: Polyline, edge: Edge) -> None:
-        self._outline = outline
+        self._outline, self._rounded = outline, is_rounded(outline)
         self._segment_starts = line.segment_starts.copy()
         self._first_segments, self._first_points = line.first_segments, line.first_points
         self._edge_ends = np.concatenate([[0], np.cumsum(edge.lengths)])
@@ -70,11 +71,12 @@ class Severing:
             run, chain = min(unused), []
             while run in unused:
                 unused.remove(run)
-                chain.append(runs[run])
-                run = successor[run]
-            indices = np.concatenate(chain)
-            if len(indices) > 2:
-                contours.append(Outline(points[indices], self._outline.on_curve[indices], np.array([len(indices)])))
+                own, run = runs[run], successor[run]
+                chain.append((points[own], self._outline.on_curve[own]))
+                chain.append(ending(self._outline, own[-2:], runs[run][:2], self._rounded))
+            contour, on_curve = map(np.concatenate, zip(*chain))
+            if len(contour) > 2:
+                contours.append(Outline(contour, on_curve, np.array([len(contour)])))
         return Outline.join(contours), gaps[order, successor]
 
 
