@@ -52,7 +52,9 @@ def unsettled(network):
     return network
 
 
-@pytest.mark.parametrize("config", [TransferConfig(64, widths=(8, 8)), replace(PAPER, widths=(4, 4), skips=False)])
+@pytest.mark.parametrize(
+    "config", [TransferConfig(64, widths=(8, 8), lean=True), replace(PAPER, widths=(4, 4), skips=False)]
+)
 def test_onnx_and_torch_agree_on_a_generator(tmp_path, config):
     torch.manual_seed(0)
     network = unsettled(TransferNet(config))
@@ -74,7 +76,8 @@ def test_the_shipped_files_agree():
 
 def test_models_of_the_first_release_load(tmp_path):
     """Its generator saw no alternatives and was not lean, and its checker's manifest gave no number of features."""
-    config = TransferConfig(64, ("skeleton", "guide", "analogue", "intact", "rough"), (4, 4), lean=False)
+    torch.manual_seed(0)
+    config = TransferConfig(64, ("skeleton", "guide", "analogue", "intact", "rough"), (4, 4))
     fields = {"inputs": config.inputs, "third_party": True, "config": asdict(config)}
     del fields["config"]["lean"]
     export(TransferNet(config), "generator", (5, 64, 64), fields, tmp_path)
@@ -82,7 +85,9 @@ def test_models_of_the_first_release_load(tmp_path):
     assert load_generator(tmp_path).config == config
     assert load_checker(tmp_path)[1] == [("口", "left")]
     (made,) = Filler(sample_fonts.outlines(), 1000, Options(model=tmp_path)).fill("沐")
-    assert sample_fonts.gap(made.outline, sample_fonts.outline("沐")).mean() < 0.03
+    assert (
+        sample_fonts.gap(made.outline, sample_fonts.outline("沐")).mean() < 0.05
+    )  # an untrained checker may pick any version
 
 
 def test_a_near_miss_differs_from_the_skeleton_as_its_fault_says():

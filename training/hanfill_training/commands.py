@@ -64,11 +64,13 @@ def corpus(options: Namespace) -> None:
 
 def base(options: Namespace) -> None:
     try:
-        config = TransferConfig(options.size, widths=tuple(options.widths), critic_widths=tuple(options.critic_widths))
+        config = TransferConfig(
+            options.size, widths=tuple(options.widths), critic_widths=tuple(options.critic_widths), lean=True
+        )
     except ValueError as error:
         raise InputError(str(error)) from error
     shape = {"size": options.size, "widths": options.widths, "critic widths": options.critic_widths}
-    shape["inputs"] = config.inputs
+    shape |= {"inputs": config.inputs, "lean": config.lean}
     with _corpus_run(options, "generator", (128, 16), shape) as run:
         settings = TransferSettings(run.batch, 2e-3 * (run.batch / 128) ** 0.5, muon=True)
         shipped.train_generator(run, config, _chosen(settings, options))

@@ -14,7 +14,7 @@ class TransferConfig:
     skips: bool = True
     critic_widths: tuple[int, ...] = (32, 64, 128, 256)
     patch_critic: bool = True  # judge each neighbourhood; the paper judges the whole image
-    lean: bool = True  # ReLU and plain enlarging, a third quicker than the paper's ELU and transposed convolutions
+    lean: bool = False  # ReLU and plain enlarging, a third quicker than the paper's ELU and transposed convolutions
 
     def __post_init__(self) -> None:
         if len(self.widths) <= self.drafted:
@@ -30,4 +30,4 @@ class TransferConfig:
         return "intact" in self.inputs
 
 
-PAPER = TransferConfig(64, ("skeleton",), (64, 128, 256, 512), 1, True, (64, 128, 256, 512), False, False)
+PAPER = TransferConfig(64, ("skeleton",), (64, 128, 256, 512), 1, True, (64, 128, 256, 512), False)

@@ -140,7 +140,6 @@ def load_generator(folder: Path) -> TransferNet:
     fields: dict[str, Any] = {
         key: tuple(value) if isinstance(value, list) else value for key, value in manifest.get("config", dict).items()
     }
-    fields.setdefault("lean", False)  # as every network was before that field
     try:
         network = TransferNet(TransferConfig(**fields))
     except (TypeError, ValueError, IndexError, RuntimeError) as error:

@@ -35,12 +35,13 @@ def _mean_widths(ink: Outline, members: Array) -> Array:
 def _weights(ink: Outline) -> tuple[float, Array]:
     """The mean stroke width, and a map of the logarithm of each neighbourhood's against that."""
     coverage = render(ink, _SIZE) * np.float32(1 / 255)
-    edge = cv2.magnitude(*(cv2.Sobel(coverage, -1, dx, 1 - dx, ksize=1, scale=0.5) for dx in (0, 1)))
+    # Not cv2.magnitude, whose last bit depends on where in memory the image lies.
+    edge = np.sqrt(sum(cv2.Sobel(coverage, -1, dx, 1 - dx, ksize=1, scale=0.5) ** 2 for dx in (0, 1)))
     area, length = (
         cv2.GaussianBlur(cells, (0, 0), _WINDOW * _CELLS, borderType=cv2.BORDER_CONSTANT)
         for cells in (cv2.resize(image, (_CELLS, _CELLS), interpolation=cv2.INTER_AREA) for image in (coverage, edge))
     )
-    half = (cv2.sumElems(coverage)[0] + 1) / (cv2.sumElems(edge)[0] + 1)
+    half = float(coverage.sum() + 1) / float(edge.sum() + 1)
     return 2 * half / _SIZE, np.log((area / half + 0.003) / (length + 0.003))
 
 
