@@ -226,6 +226,14 @@ def test_stems_of_two_weights_are_evened_out_and_stay_parallel():
     assert 0.045 < thin < thick < 0.076
 
 
+def test_evening_keeps_a_straight_edge_upright_in_a_piece_that_is_mostly_diagonal():
+    zigzag = [(0.2, 0.1), (0.5, 0.3), (0.9, 0.1), (0.9, 0.11), (0.5, 0.32), (0.9, 0.6), (0.6, 0.9), (0.2, 0.6)]
+    draft = draft_of(Outline(np.array(zigzag), np.ones(8, bool), np.array([8])))
+    x = even_out(draft.ink, replace(draft, skeleton=rectangle(0.1, 0.1, 0.9, 0.9))).points[:, 0]
+    assert abs(x[0] - 0.2) > 5e-4
+    assert x[0] == pytest.approx(x[-1], abs=1e-4)
+
+
 def test_the_designers_curves_stay_only_where_the_generator_agrees():
     same, shortened, new = rectangle(0.1, 0.1, 0.2, 0.9), rectangle(0.4, 0.1, 0.5, 0.6), rectangle(0.7, 0.1, 0.8, 0.9)
     ink, coverage = (

@@ -24,7 +24,7 @@ def even_out(ink: Outline, draft: Draft) -> Outline:
     (thickness, pattern), (_, skeletons) = _weights(ink), _weights(draft.skeleton)
     change = sample(_TO_SKELETON * skeletons - _TO_EVEN * pattern, ink.points)
     change += _TO_USUAL * np.log(draft.usual_thickness / thickness) + (1 - _TO_USUAL) * lost
-    return thicken(ink, _without_tapers(ink, change).clip(-_MOST, _MOST)[:, None] * draft.stems / 2)
+    return thicken(ink, _without_tapers(ink, change).clip(-_MOST, _MOST) * draft.stems / 2)
 
 
 def _mean_widths(ink: Outline, members: Array) -> Array:
@@ -46,9 +46,13 @@ def _weights(ink: Outline) -> tuple[float, Array]:
 
 
 def _without_tapers(ink: Outline, change: Array) -> Array:
-    """A ruled piece gets one change for all its points, so that its stems stay parallel."""
+    """A change for each point and axis. A ruled piece gets one for all its points, and a ruled edge for both ends."""
     legs = np.abs(ink.points[ink.following] - ink.points)
     lengths, piece = legs.max(axis=1) + 1e-9, pieces(ink)[ink.contour_of]
     ruled = (legs.min(axis=1) < 0.012 * lengths) & ink.on_curve & ink.on_curve[ink.following]
     share, mean = (np.bincount(piece, values * lengths) / np.bincount(piece, lengths) for values in (ruled, change))
-    return np.where(share[piece] > _RULED, mean[piece], change)
+    changes = np.where(share[piece] > _RULED, mean[piece], change)[:, None].repeat(2, axis=1)
+    first = np.flatnonzero(ruled)
+    second, across = ink.following[first], legs[first].argmin(axis=1)
+    changes[first, across] = changes[second, across] = (changes[first, across] + changes[second, across]) / 2
+    return changes
