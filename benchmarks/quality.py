@@ -110,6 +110,8 @@ def main() -> None:
     args = parser.parse_args()
     if unknown := set(args.cases) - set(CASES):
         parser.error(f"unknown case: {', '.join(unknown)}")
+    if args.sheets:
+        args.sheets.mkdir(parents=True, exist_ok=True)
     print(f"| | {' | '.join(COLUMNS)} |\n" + "|---" * (len(COLUMNS) + 1) + "|")
     for case in args.cases or CASES:
         rows = []
