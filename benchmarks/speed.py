@@ -1,6 +1,6 @@
 """Time every feature against the paper's bare network: python benchmarks/speed.py [PART...]
 
-All parts take about a quarter of an hour on two cores, which should have nothing else to do. It needs the `test` and
+All parts take 15 to 25 minutes on two cores, which should have nothing else to do. It needs the `test` and
 `train` extras; the parts `formats` and `menu` need FontForge. hanfill keeps no cache, so a new process is a cold start.
 """
 
