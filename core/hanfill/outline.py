@@ -67,6 +67,11 @@ class Outline:
         following[self.ends - 1] = self.starts
         return following
 
+    @property
+    def legs(self) -> Array:
+        """For each point, the step to the next one on its contour."""
+        return self.points[self.following] - self.points
+
     @cached_property
     def contour_of(self) -> Array:
         """For each point, the index of its contour."""

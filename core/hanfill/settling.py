@@ -31,7 +31,7 @@ def bend(ink: Outline, shifts: Array, stems: Array) -> Outline:
 
 def _stiffened(ink: Outline, shifts: Array, axis: int, stems: Array) -> Array:
     """`shifts` run along `axis`. Each stroke that lies across that axis gets one shift for all its edges."""
-    legs = ink.points[ink.following] - ink.points
+    legs = ink.legs
     lengths = np.abs(legs[:, 1 - axis])
     straight = np.abs(legs[:, axis]) <= _STRAIGHT * lengths
     on_curve_ahead = ink.on_curve[ink.following]

@@ -12,7 +12,7 @@ _LEAST_TURN, _GREATEST_TURN = 0.8, 2.0  # in radians
 
 def is_rounded(outline: Outline) -> bool:
     """Whether it has next to no sharp outer corners."""
-    legs = as_complex(outline.points[outline.following] - outline.points)
+    legs = as_complex(outline.legs)
     turns = angle_between(legs, legs[outline.following])[outline.on_curve[outline.following]]
     return bool((turns > _SHARP).sum() < _FEW_CORNERS)
 

@@ -28,7 +28,7 @@ def even_out(ink: Outline, draft: Draft) -> Outline:
 
 
 def _mean_widths(ink: Outline, members: Array) -> Array:
-    perimeters = members @ np.hypot(*(ink.points[ink.following] - ink.points).T)
+    perimeters = members @ np.hypot(*ink.legs.T)
     return (2 * np.abs(members[:, ink.starts] @ ink.areas) + 1e-9) / (perimeters + 1e-9)
 
 
@@ -47,7 +47,7 @@ def _weights(ink: Outline) -> tuple[float, Array]:
 
 def _without_tapers(ink: Outline, change: Array) -> Array:
     """A change for each point and axis. A ruled piece gets one for all its points, and a ruled edge for both ends."""
-    legs = np.abs(ink.points[ink.following] - ink.points)
+    legs = np.abs(ink.legs)
     lengths, piece = legs.max(axis=1) + 1e-9, pieces(ink)[ink.contour_of]
     ruled = (legs.min(axis=1) < 0.012 * lengths) & ink.on_curve & ink.on_curve[ink.following]
     share, mean = (np.bincount(piece, values * lengths) / np.bincount(piece, lengths) for values in (ruled, change))

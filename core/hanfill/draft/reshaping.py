@@ -34,7 +34,7 @@ def thicken(outline: Outline, by: Array) -> Outline:
 
     `by` may also have a row for each point.
     """
-    legs = outline.points[outline.following] - outline.points
+    legs = outline.legs
     lengths = np.hypot(*legs.T)
     ahead = legs[:, ::-1] * (1, -1) / (lengths[:, None] + 1e-12)
     behind = np.empty_like(ahead)
